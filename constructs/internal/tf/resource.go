@@ -1,0 +1,77 @@
+// Package tf emits typed Go structs as Terraform blocks, for providers without Go bindings.
+//
+// A struct's json tags name its attributes. Its strings are Terraform templates,
+// so pass users' text through the literal package first.
+package tf
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+)
+
+// Body is the attributes of a resource or data source.
+type Body interface {
+	TerraformType() string
+}
+
+// Config is a body with Terraform's meta-arguments.
+type Config struct {
+	Body      Body
+	Provider  cdktf.TerraformProvider
+	DependsOn []cdktf.ITerraformDependable
+	Lifecycle *cdktf.TerraformResourceLifecycle
+}
+
+// NewResource has the shape of a generated binding's constructor.
+func NewResource(scope constructs.Construct, id *string, config *Config) cdktf.TerraformResource {
+	resource := cdktf.NewTerraformResource(scope, id, config.meta())
+	Set(resource, config.Body)
+	return resource
+}
+
+// NewDataSource is [NewResource] for a data source.
+func NewDataSource(scope constructs.Construct, id *string, config *Config) cdktf.TerraformDataSource {
+	source := cdktf.NewTerraformDataSource(scope, id, config.meta())
+	Set(source, config.Body)
+	return source
+}
+
+func (c *Config) meta() *cdktf.TerraformResourceConfig {
+	kind := c.Body.TerraformType()
+	meta := &cdktf.TerraformResourceConfig{TerraformResourceType: &kind, Provider: c.Provider, Lifecycle: c.Lifecycle}
+	if len(c.DependsOn) > 0 {
+		meta.DependsOn = &c.DependsOn
+	}
+	// cdktf checks that a provider exists only for resources that name theirs.
+	if provider, _, _ := strings.Cut(kind, "_"); provider != "terraform" {
+		meta.TerraformGeneratorMetadata = &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &provider}
+	}
+	return meta
+}
+
+// Set writes the attributes that body holds. Each replaces its earlier value whole.
+func Set(element cdktf.TerraformElement, body Body) {
+	for name, value := range attributes(body) {
+		element.AddOverride(&name, value)
+	}
+}
+
+// Attribute returns a token for one of a resource's attributes, such as "network_interface[0].network_ip".
+func Attribute(resource interface{ GetStringAttribute(*string) *string }, name string) string {
+	return *resource.GetStringAttribute(&name)
+}
+
+func attributes(body Body) map[string]any {
+	var tree map[string]any
+	encoded, err := json.Marshal(body)
+	if err == nil {
+		err = json.Unmarshal(encoded, &tree)
+	}
+	if err != nil {
+		panic(err) // Bodies are plinth's own structs of plain values.
+	}
+	return tree
+}

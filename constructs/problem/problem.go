@@ -1,0 +1,114 @@
+// Package problem collects everything that is wrong with a config into one error.
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Problem is one wrong field.
+type Problem struct {
+	// Field is a path of Go field names, indexes and map keys, such as
+	// "Groups[web].Allow[0].From". It is empty when no single field is at fault.
+	Field string
+	// Message gives the value and the fix.
+	Message string
+}
+
+func (p Problem) String() string {
+	if p.Field == "" {
+		return p.Message
+	}
+	return p.Field + ": " + p.Message
+}
+
+// Error is the error that every plinth constructor returns for a bad config.
+type Error struct {
+	// Subject names what was being built, such as `subnet pair "nodes"`.
+	Subject  string
+	Problems []Problem
+}
+
+func (e *Error) Error() string {
+	lines := make([]string, len(e.Problems))
+	for i, p := range e.Problems {
+		lines[i] = e.Subject + ": " + p.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// List gathers problems. The zero value is an empty list.
+type List struct {
+	problems []Problem
+}
+
+// Addf records a problem with a field, unless the list already holds it.
+func (l *List) Addf(field, format string, args ...any) {
+	l.add(Problem{Field: field, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *List) add(p Problem) {
+	// Repeats come from one mistake seen by neighbouring checks, so a short look back finds them.
+	const lookBack = 64
+	if !slices.Contains(l.problems[max(0, len(l.problems)-lookBack):], p) {
+		l.problems = append(l.problems, p)
+	}
+}
+
+// Renames maps the start of a construct's field path to a whole path in the caller's config.
+type Renames map[string]string
+
+// Nest records err's problems under field, and reports whether err was nil.
+// A path that starts with a key of renames goes to that key's value instead; the longest key wins.
+func (l *List) Nest(field string, err error, renames ...Renames) bool {
+	if err == nil {
+		return true
+	}
+	var nested *Error
+	if !errors.As(err, &nested) {
+		l.add(Problem{Field: field, Message: err.Error()})
+		return false
+	}
+	for _, p := range nested.Problems {
+		l.add(Problem{Field: relocate(p.Field, field, renames), Message: p.Message})
+	}
+	return false
+}
+
+func relocate(path, parent string, renames []Renames) string {
+	moved, longest := join(parent, path), 0
+	for _, set := range renames {
+		for from, to := range set {
+			rest, found := strings.CutPrefix(path, from)
+			if found && len(from) > longest && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+				moved, longest = join(to, strings.TrimPrefix(rest, ".")), len(from)
+			}
+		}
+	}
+	return moved
+}
+
+func join(parent, child string) string {
+	if parent == "" || child == "" || child[0] == '[' {
+		return parent + child
+	}
+	return parent + "." + child
+}
+
+// At returns the path of one element of a list or map field.
+func At[K int | ~string](field string, key K) string {
+	return fmt.Sprintf("%s[%v]", field, key)
+}
+
+// Len returns the number of problems so far.
+func (l *List) Len() int { return len(l.problems) }
+
+// Err returns the problems as an [*Error], or nil when there are none.
+func (l *List) Err(subject string) error {
+	if len(l.problems) == 0 {
+		return nil
+	}
+	return &Error{Subject: subject, Problems: l.problems}
+}
