@@ -1,0 +1,150 @@
+// Package stack turns constructs into Terraform stacks on disk: it makes the cdktf app,
+// attaches state backends, reports cdktf's failures as errors and writes the output atomically.
+//
+// Importing the package also makes cdktf start several times faster, in programs and in tests,
+// with the same output. PLINTH_EAGER_PROVIDERS=1 turns that off. The import replaces jsii's
+// runtime, so no package may create cdktf objects while packages are still being initialised.
+package stack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+)
+
+// An App is a set of stacks that are synthesized together. A stack may use another's
+// values: cdktf passes them through remote state, and `cdktf deploy` orders the stacks.
+//
+// Like all of cdktf, an App must be used by one goroutine at a time. [Synth] has no such limit.
+type App struct {
+	root     cdktf.App
+	outDir   string
+	draftDir string // cdktf writes here, so that a failure cannot touch outDir.
+	names    map[string]string
+	warnings []Warning
+	closed   bool
+}
+
+// NewApp returns an app that writes to outDir. An empty outDir means $CDKTF_OUTDIR,
+// which cdktf's command line sets, or else cdktf.out. Call [App.Close] when done.
+func NewApp(outDir string) (*App, error) {
+	outDir, err := filepath.Abs(cmp.Or(outDir, os.Getenv(outDirVariable), "cdktf.out"))
+	if err != nil {
+		return nil, err
+	}
+	draftDir, err := os.MkdirTemp("", "plinth-synth-")
+	if err != nil {
+		return nil, err
+	}
+	app := &App{outDir: outDir, draftDir: draftDir, names: map[string]string{}}
+	err = boundary.Catch(func() {
+		app.root = cdktf.NewApp(&cdktf.AppConfig{Outdir: &draftDir, StackTraces: new(false)})
+	})
+	if err != nil {
+		app.Close()
+		return nil, cmp.Or(checkNode(), fmt.Errorf("starting cdktf: %w", err))
+	}
+	return app, nil
+}
+
+// Root returns the cdktf app, for context, Aspects that apply to every stack, and stack types
+// of your own. Synthesize with [App.Synth], since the root's own Synth writes to a temporary folder.
+func (a *App) Root() cdktf.App { return a.root }
+
+// NewStack adds an empty stack. Its name selects its state.
+func (a *App) NewStack(name string) (stack cdktf.TerraformStack, err error) {
+	if err := ValidateName(name); err != nil {
+		return nil, err
+	}
+	// Names become folders, and some file systems ignore case.
+	if other, taken := a.names[strings.ToLower(name)]; taken {
+		return nil, fmt.Errorf("stack name %q is taken by stack %q; choose another", name, other)
+	}
+	a.names[strings.ToLower(name)] = name
+	err = boundary.Catch(func() { stack = cdktf.NewTerraformStack(a.root, &name) })
+	return stack, err
+}
+
+// Add adds a stack and builds it. It returns Build's error as it is, and cdktf's panics as errors.
+func (a *App) Add(definition Definition) error {
+	if definition.Build == nil {
+		return fmt.Errorf("stack %q has no Build function", definition.Name)
+	}
+	stack, err := a.NewStack(definition.Name)
+	if err != nil {
+		return err
+	}
+	if panicked := boundary.Catch(func() { err = definition.Build(stack) }); panicked != nil {
+		err = fmt.Errorf("stack %q: %w", definition.Name, panicked)
+	}
+	if err != nil {
+		a.Close() // A half-built stack would plan to destroy the other half.
+	}
+	return err
+}
+
+// Synth validates every stack, writes each to stacks/NAME/cdk.tf.json in the output folder,
+// updates the folder's manifest and closes the app.
+//
+// A failure leaves earlier output as it was. State, .terraform folders and the stacks
+// of earlier runs stay in any case.
+func (a *App) Synth() error {
+	if a.closed {
+		return errors.New("the app is closed: it was already synthesized, or a stack failed to build")
+	}
+	defer a.Close()
+	if err := boundary.Catch(a.writeDraft); err != nil {
+		return withoutAdviceToSkipValidation(err)
+	}
+	draft, err := readManifest(a.draftDir)
+	if err != nil {
+		return err
+	}
+	if err := draft.errors(); err != nil {
+		return err
+	}
+	a.warnings = draft.warnings()
+	if err := publish(a.draftDir, a.outDir, draft); err != nil {
+		return fmt.Errorf("writing the stacks: %w", err)
+	}
+	return nil
+}
+
+func (a *App) writeDraft() {
+	aspects := *cdktf.Aspects_Of(a.root).All()
+	stateDir := localStateDir(a.outDir)
+	for _, child := range *a.root.Node().Children() {
+		if !*cdktf.TerraformStack_IsStack(child) {
+			continue
+		}
+		stack := cdktf.TerraformStack_Of(child)
+		// cdktf visits a stack's Aspects and silently skips the app's.
+		for _, aspect := range aspects {
+			cdktf.Aspects_Of(stack).Add(aspect)
+		}
+		defaultToLocalState(stack, stateDir)
+	}
+	a.root.Synth()
+}
+
+// cdktf follows its list of failures with ways to turn validation off, which an App does not offer.
+func withoutAdviceToSkipValidation(err error) error {
+	failures, _, _ := strings.Cut(err.Error(), "If you wish to ignore these validations")
+	return errors.New(strings.TrimSpace(failures))
+}
+
+// Warnings returns the warning annotations that [App.Synth] found, ordered by stack.
+func (a *App) Warnings() []Warning { return a.warnings }
+
+// Close removes the app's temporary files. It is safe to call more than once.
+func (a *App) Close() {
+	a.closed = true
+	_ = os.RemoveAll(a.draftDir) // At worst a temporary folder stays behind.
+}

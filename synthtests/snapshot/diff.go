@@ -1,0 +1,70 @@
+package snapshot
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// Changes lists the sorted addresses at which two stacks differ.
+type Changes struct {
+	Added, Removed, Changed []string
+
+	before, after *Stack
+}
+
+// Diff compares two stacks at every address that [Stack.Resource] takes, so outputs and locals count too.
+func Diff(before, after *Stack) Changes {
+	changes := Changes{before: before, after: after}
+	for _, address := range slices.Sorted(maps.Keys(before.blocks)) {
+		if block, kept := after.blocks[address]; !kept {
+			changes.Removed = append(changes.Removed, address)
+		} else if !reflect.DeepEqual(before.blocks[address].value, block.value) {
+			changes.Changed = append(changes.Changed, address)
+		}
+	}
+	changes.Added = slices.DeleteFunc(slices.Sorted(maps.Keys(after.blocks)), before.Has)
+	if len(changes.Added) == 0 {
+		changes.Added = nil
+	}
+	return changes
+}
+
+// Resources keeps only the changes to managed resources.
+func (c Changes) Resources() Changes {
+	managed := func(addresses []string, s *Stack) (kept []string) {
+		for _, address := range addresses {
+			if s.blocks[address].section == "resource" {
+				kept = append(kept, address)
+			}
+		}
+		return kept
+	}
+	c.Added, c.Removed, c.Changed = managed(c.Added, c.after), managed(c.Removed, c.before), managed(c.Changed, c.after)
+	return c
+}
+
+// Empty reports whether nothing differs.
+func (c Changes) Empty() bool { return len(c.Added)+len(c.Removed)+len(c.Changed) == 0 }
+
+// String lists the addresses, each changed one with a diff of its attributes.
+func (c Changes) String() string {
+	var text strings.Builder
+	for _, address := range c.Removed {
+		fmt.Fprintf(&text, "- %s\n", address)
+	}
+	for _, address := range c.Added {
+		fmt.Fprintf(&text, "+ %s %s\n", address, encode(c.after.blocks[address].value))
+	}
+	for _, address := range c.Changed {
+		fmt.Fprintf(&text, "~ %s (-before +after)\n", address)
+		for line := range strings.Lines(cmp.Diff(c.before.blocks[address].value, c.after.blocks[address].value)) {
+			text.WriteString("    " + line)
+		}
+	}
+	return text.String()
+}
