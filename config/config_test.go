@@ -1,0 +1,236 @@
+package config_test
+
+import (
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/plinth-infra/plinth/config"
+)
+
+type channel string
+
+func (channel) Values() []string { return []string{"REGULAR", "rapid"} }
+
+type common struct {
+	Account string `yaml:"account"`
+}
+
+type placement struct {
+	Zones []string `yaml:"zones"`
+}
+
+type size struct {
+	Min int  `yaml:"min"`
+	Max *int `yaml:"max"`
+}
+
+type rule struct {
+	Ports []string `yaml:"ports"`
+}
+
+type group struct {
+	Placement placement `yaml:",inline"`
+	Size      size      `yaml:"size"`
+	Memory    float64   `yaml:"memory_gib"`
+	Public    bool      `yaml:"public"`
+	Script    string    `yaml:"script"`
+	Allow     []rule    `yaml:"allow"`
+}
+
+type settings struct {
+	common
+	Version string            `yaml:"version"`
+	Channel channel           `yaml:"channel"`
+	Protect *bool             `yaml:"protect"`
+	Port    uint16            `yaml:"port"`
+	CIDR    netip.Prefix      `yaml:"cidr"`
+	Drain   time.Duration     `yaml:"drain"`
+	Key     config.Path       `yaml:"key"`
+	Secret  config.Ignored    `yaml:"secret"`
+	Spare   *size             `yaml:"spare"`
+	Tags    map[string]string `yaml:"tags"`
+	Groups  map[string]group  `yaml:"groups"`
+	Hidden  string
+}
+
+func expect(t *testing.T, name, text string, want settings) {
+	t.Helper()
+	got, _, err := config.Parse[settings](name, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(settings{}), cmpopts.EquateComparable(netip.Prefix{})); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func refusal(t *testing.T, name, text string) string {
+	t.Helper()
+	got, _, err := config.Parse[settings](name, []byte(text))
+	if err == nil {
+		t.Fatalf("accepted as %+v", got)
+	}
+	return err.Error()
+}
+
+var samples = map[string]string{
+	"a.yaml": `# A comment.
+account: 012345678901
+version: 1.30
+channel: Regular
+protect: "false"
+cidr: 10.0.0.0/16
+drain: 90s
+secret: {any: [thing]}
+tags: {cost.centre: 007, live: true, city: Zürich}
+groups:
+  web:
+    zones: [b, c]
+    size: {min: "2", max: 6.0}
+    memory_gib: 0.5
+    public: true
+    script: |
+      #!/bin/sh
+      echo "${HOME}"
+    allow:
+      - ports: [22, 9100-9110]
+`,
+	"a.tfvars.json": `{
+  "//": "A comment.", "$schema": "config.schema.json",
+  "account": "012345678901", "version": 1.30, "channel": "regular", "protect": "false",
+  "cidr": "10.0.0.0/16", "drain": "1m30s", "secret": {"any": ["thing"]},
+  "tags": {"cost.centre": "007", "live": true, "city": "Z\u00fcrich"},
+  "groups": {"web": {
+    "zones": ["b", "c"], "size": {"min": "2", "max": 6}, "memory_gib": 5e-1, "public": true,
+    "script": "#!/bin/sh\necho \"${HOME}\"\n",
+    "allow": [{"ports": [22, "9100-9110"]}]
+  }}
+}
+`,
+	"a.tfvars": `# A comment.
+account = 012345678901
+version = 1.30
+channel = "REGULAR"
+protect = "false"
+cidr    = "10.0.0.0/16"
+drain   = "90s"
+secret  = file("pull-secret.json")
+tags    = { "cost.centre" = 007, live = true, city : "Zürich" }
+groups = {
+  web = {
+    zones      = ["b", "c"]
+    size       = { min = "2", max = 6 }
+    memory_gib = 0.5
+    public     = true
+    script     = <<-EOT
+      #!/bin/sh
+      echo "$${HOME}"
+    EOT
+    allow      = [{ ports = [22, "9100-9110"] }]
+  }
+}
+`,
+}
+
+func TestEveryFormatReadsTheSameHoweverItIsSaved(t *testing.T) {
+	want := settings{
+		common:  common{Account: "012345678901"},
+		Version: "1.30", Channel: "REGULAR", Protect: new(false),
+		CIDR: netip.MustParsePrefix("10.0.0.0/16"), Drain: 90 * time.Second,
+		Tags: map[string]string{"cost.centre": "007", "live": "true", "city": "Zürich"},
+		Groups: map[string]group{"web": {
+			Placement: placement{Zones: []string{"b", "c"}},
+			Size:      size{Min: 2, Max: new(6)}, Memory: 0.5, Public: true,
+			Script: "#!/bin/sh\necho \"${HOME}\"\n",
+			Allow:  []rule{{Ports: []string{"22", "9100-9110"}}},
+		}},
+	}
+	utf16 := func(order unicode.Endianness) func(string) string {
+		return func(s string) string {
+			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(s)
+			return encoded
+		}
+	}
+	for way, save := range map[string]func(string) string{
+		"clean":            func(s string) string { return s },
+		"byte-order mark":  func(s string) string { return "\ufeff" + s },
+		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"no final newline": strings.TrimSpace,
+		"UTF-16LE":         utf16(unicode.LittleEndian),
+		"UTF-16BE":         utf16(unicode.BigEndian),
+	} {
+		for name, text := range samples {
+			t.Run(way+"/"+name, func(t *testing.T) { expect(t, name, save(text), want) })
+		}
+	}
+}
+
+func TestNullIsAbsentAndEmptyIsPresent(t *testing.T) {
+	for _, name := range []string{"a.yaml", "a.json", "a.tfvars"} {
+		expect(t, name, "\n", settings{})
+	}
+	expect(t, "a.yaml", "---\n# nothing yet\n", settings{})
+	expect(t, "a.yaml", "spare:\ntags: ~\nprotect: null\nchannel: ''\n", settings{})
+	expect(t, "a.tfvars", "spare = null", settings{})
+	expect(t, "a.json", `{"spare": null}`, settings{})
+	expect(t, "a.yaml", "spare: {}\ntags: {a: }\ngroups:\n  api:\n  web: {zones: []}\n", settings{
+		Spare: &size{}, Tags: map[string]string{"a": ""},
+		Groups: map[string]group{"api": {}, "web": {Placement: placement{Zones: []string{}}}},
+	})
+}
+
+func TestMergeKeysYieldToOwnKeysThenToEarlierMaps(t *testing.T) {
+	expect(t, "a.yaml", `
+x-small: &small {memory_gib: 1, script: small}
+x-open: &open {memory_gib: 2, script: open, public: yes}
+groups:
+  web: &web
+    script: own
+    <<: [*small, *open]
+  api: *web
+  job:
+    <<: *web
+    public: off
+`, settings{Groups: map[string]group{
+		"web": {Memory: 1, Script: "own", Public: true},
+		"api": {Memory: 1, Script: "own", Public: true},
+		"job": {Memory: 1, Script: "own"},
+	}})
+}
+
+func TestOneYAMLDocumentMayHaveMarkers(t *testing.T) {
+	for _, text := range []string{"---\nport: 1\n", "%YAML 1.2\n---\nport: 1\n...\n", "port: 1\n---\n# no more\n", "---\n---\nport: 1\n"} {
+		expect(t, "a.yml", text, settings{Port: 1})
+	}
+}
+
+func TestHeredocMayEndTheFile(t *testing.T) {
+	expect(t, "a.tfvars", "spare = {min = -1}\nversion = <<EOT\none\nEOT", settings{Version: "one\n", Spare: &size{Min: -1}})
+}
+
+func TestPathsStartFromTheFilesFolder(t *testing.T) {
+	folder, home := t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	for written, want := range map[string]string{
+		"keys/id.pub": filepath.Join(folder, "keys", "id.pub"),
+		"~/id.pub":    filepath.Join(home, "id.pub"),
+		home:          home,
+		`""`:          "",
+	} {
+		path := filepath.Join(folder, "a.yaml")
+		if err := os.WriteFile(path, []byte("key: "+written), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, _, err := config.Load[settings](path); err != nil || string(got.Key) != want {
+			t.Errorf("%s: got %q, %v; want %q", written, got.Key, err, want)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// A decoder fills Go values from nodes and gathers every problem on the way.
+type decoder struct {
+	folder   string
+	problems []Problem
+}
+
+func (d *decoder) addf(at place, format string, args ...any) {
+	d.problems = append(d.problems, Problem{Line: at.line, Path: at.path, Message: fmt.Sprintf(format, args...)})
+}
+
+func (d *decoder) decode(at place, n *node, target reflect.Value) {
+	t := target.Type()
+	switch {
+	case n.kind == nullKind || t == ignoredType:
+	case t.Kind() == reflect.Pointer:
+		d.decode(at, n, allocate(target))
+	case n.kind == invalidKind:
+		d.addf(at, "%s", n.text)
+	case at.path == "" && n.kind != mapKind:
+		// The wrong file may have been named, so none of it is shown.
+		d.addf(place{line: 1}, "a config is a map of keys to values")
+	case readsText(t):
+		d.single(at, n, target)
+	case t.Kind() == reflect.Struct:
+		d.structure(at, n, target)
+	case t.Kind() == reflect.Map:
+		d.mapping(at, n, target)
+	case t.Kind() == reflect.Slice:
+		d.list(at, n, target)
+	default:
+		d.single(at, n, target)
+	}
+}
+
+// allocate follows pointers, filling in the nil ones.
+func allocate(v reflect.Value) reflect.Value {
+	for v.Kind() == reflect.Pointer {
+		if v.IsNil() {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		v = v.Elem()
+	}
+	return v
+}
+
+func (d *decoder) single(at place, n *node, target reflect.Value) {
+	if n.kind != scalarKind {
+		d.addf(at, "expected a single value, not %s", n)
+	} else if err := convert(n.text, target, d.folder); err != nil {
+		d.addf(at, "%v", err)
+	}
+}
+
+func (d *decoder) list(at place, n *node, target reflect.Value) {
+	switch n.kind {
+	case scalarKind:
+		d.addf(at, "expected a list, not %s; put the items in [brackets]", n)
+	case mapKind:
+		d.addf(at, "expected a list, not a map")
+	default:
+		target.Set(reflect.MakeSlice(target.Type(), len(n.children), len(n.children)))
+		for i, item := range n.children {
+			if item.value.kind == nullKind {
+				d.addf(at.index(i, item.line), "the item is empty; fill it in or remove it")
+			}
+			d.decode(at.index(i, item.line), item.value, target.Index(i))
+		}
+	}
+}
+
+func (d *decoder) mapping(at place, n *node, target reflect.Value) {
+	if n.kind != mapKind {
+		d.addf(at, "expected a map of names to values, not %s", n)
+		return
+	}
+	t := target.Type()
+	if t.Key().Kind() != reflect.String {
+		d.addf(at, "%v", unsupported(t))
+		return
+	}
+	target.Set(reflect.MakeMapWithSize(t, len(n.children)))
+	for _, entry := range d.distinct(at, n) {
+		value := reflect.New(t.Elem()).Elem()
+		d.decode(at.key(entry.key, entry.line), entry.value, allocate(value))
+		target.SetMapIndex(reflect.ValueOf(entry.key).Convert(t.Key()), value)
+	}
+}
+
+// asideKeys are top-level keys for anchors, editors and comments.
+var asideKeys = regexp.MustCompile(`^(x-.*|\$schema|//)$`)
+
+func (d *decoder) structure(at place, n *node, target reflect.Value) {
+	fields := fieldsOf(target.Type())
+	if n.kind != mapKind {
+		d.addf(at, "expected a map, not %s; its keys are %s", n, keyList(fields))
+		return
+	}
+	for _, entry := range d.distinct(at, n) {
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == entry.key })
+		switch {
+		case i >= 0:
+			value := target
+			for _, index := range fields[i].Index {
+				value = allocate(value).Field(index)
+			}
+			d.decode(at.key(entry.key, entry.line), entry.value, value)
+		case at.path != "" || !asideKeys.MatchString(entry.key):
+			// Finding the nearest key is slow enough to matter in a file of nothing but unknown ones.
+			message := "unknown key"
+			if len(d.problems) < maxSuggestions {
+				message += "; " + suggest(clip(entry.key), fields)
+			}
+			d.addf(at.key(entry.key, entry.line), "%s", message)
+		}
+	}
+}
+
+// distinct returns a map's entries, and reports those that repeat a key.
+func (d *decoder) distinct(at place, n *node) []child {
+	lines := make(map[string]int, len(n.children))
+	entries := make([]child, 0, len(n.children))
+	for _, entry := range n.children {
+		if first, repeated := lines[entry.key]; repeated {
+			d.addf(at.key(entry.key, entry.line), "duplicate key, first set on line %d; keep only one", first)
+			continue
+		}
+		lines[entry.key] = entry.line
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// suggest names the key nearest to an unknown one, and all the others when it is not very near.
+func suggest(unknown string, fields []field) string {
+	if len(fields) == 0 {
+		return "this section takes no keys"
+	}
+	const near = 0.6
+	nearest, best := "", -1.0
+	for _, f := range fields {
+		if score := levenshtein.Match(strings.ToLower(unknown), strings.ToLower(f.key), nil); score > best {
+			nearest, best = f.key, score
+		}
+	}
+	if best >= near || len(fields) == 1 {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return fmt.Sprintf("the nearest is %q, out of %s", nearest, keyList(fields))
+}
+
+func keyList(fields []field) string {
+	keys := make([]string, len(fields))
+	for i, f := range fields {
+		keys[i] = f.key
+	}
+	return strings.Join(keys, ", ")
+}

@@ -1,0 +1,94 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Problem is one mistake in a config file.
+type Problem struct {
+	// Line counts from 1. It is 0 when no line is at fault, as for a missing top-level key.
+	Line int
+	// Path is in the file's own keys, such as "groups.web.allow[0].from". It may be empty.
+	Path string
+	// Message gives the cause and the fix.
+	Message string
+}
+
+// Error lists a file's problems in the order of their lines.
+type Error struct {
+	File     string
+	Problems []Problem
+}
+
+func newError(file string, problems []Problem) *Error {
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return &Error{File: file, Problems: slices.Compact(problems)}
+}
+
+// Error gives a line of the form "file:line: path: message" to each of the first 50 problems.
+func (e *Error) Error() string {
+	var lines []string
+	for _, p := range e.Problems[:min(len(e.Problems), maxProblemsShown)] {
+		text := e.File
+		if p.Line > 0 {
+			text += ":" + strconv.Itoa(p.Line)
+		}
+		if p.Path != "" {
+			text += ": " + p.Path
+		}
+		lines = append(lines, text+": "+p.Message)
+	}
+	if hidden := len(e.Problems) - len(lines); hidden > 0 {
+		lines = append(lines, fmt.Sprintf("%s: and %d more", e.File, hidden))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// faultf makes a problem that stops the file from being read at all.
+func faultf(line int, format string, args ...any) *Problem {
+	return &Problem{Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
+var quotedWord = regexp.MustCompile(`"[^"\s]*[\pL\pN][^"]*"|'[\pL\pN]'`)
+
+// syntaxFault reports a parser's message without the words that it quotes from the file: in a
+// file that does not parse, nothing tells which of them belong to a secret.
+func syntaxFault(line int, format, message string) *Problem {
+	return faultf(line, "invalid %s: %s", format, quotedWord.ReplaceAllString(message, "..."))
+}
+
+// clip shortens a key or value from the file to fit in a message.
+func clip(text string) string {
+	if len(text) <= maxBytesShown {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxBytesShown], "") + "..."
+}
+
+// A place is a position in the file.
+type place struct {
+	path string
+	line int
+}
+
+var plainKey = regexp.MustCompile(`^[\w-]+$`)
+
+func (p place) key(key string, line int) place {
+	switch {
+	case !plainKey.MatchString(key):
+		return place{fmt.Sprintf("%s[%q]", p.path, clip(key)), line}
+	case p.path == "":
+		return place{clip(key), line}
+	default:
+		return place{p.path + "." + clip(key), line}
+	}
+}
+
+func (p place) index(i, line int) place {
+	return place{fmt.Sprintf("%s[%d]", p.path, i), line}
+}

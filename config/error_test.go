@@ -1,0 +1,123 @@
+package config_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestAllProblemsAreListedWithLineAndPath(t *testing.T) {
+	got := refusal(t, "a.yaml", `verison: 1
+channel: slow
+protect: maybe
+port: 70000
+drain: 5
+spare: 3
+tags: [a]
+groups:
+  web:
+    zones: b
+    size: {min: 1.5, max: 8GB}
+    script: [a]
+    allow:
+      -
+      - {Hidden: 1}
+    colour: red
+    public: true
+    public: false
+  a.b: *nothing
+account: !Ref id
+`)
+	want := `a.yaml:1: verison: unknown key; did you mean "version"?
+a.yaml:2: channel: "slow" is not one of REGULAR, rapid
+a.yaml:3: protect: "maybe" is not true or false
+a.yaml:4: port: 70000 is out of range
+a.yaml:5: drain: "5" is not a duration; give a unit, as in 90s or 1h30m
+a.yaml:6: spare: expected a map, not "3"; its keys are min, max
+a.yaml:7: tags: expected a map of names to values, not a list
+a.yaml:10: groups.web.zones: expected a list, not "b"; put the items in [brackets]
+a.yaml:11: groups.web.size.min: 1.5 is not a whole number
+a.yaml:11: groups.web.size.max: "8GB" is not a number; write digits only, with no unit or separator
+a.yaml:12: groups.web.script: expected a single value, not a list
+a.yaml:14: groups.web.allow[0]: the item is empty; fill it in or remove it
+a.yaml:15: groups.web.allow[1].Hidden: unknown key; did you mean "ports"?
+a.yaml:16: groups.web.colour: unknown key; the nearest is "allow", out of zones, size, memory_gib, public, script, allow
+a.yaml:18: groups.web.public: duplicate key, first set on line 17; keep only one
+a.yaml:19: groups["a.b"]: no anchor named "nothing" ends before this line; quote text that starts with *
+a.yaml:20: account: the tag !Ref is not supported; quote text that starts with !`
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"a.toml", "", "a.toml: the name must end in .yaml"},
+		{"a.yaml", "port: 1\nversion: Z\xfcrich\n", ":2: this is not UTF-8"},
+		{"a.yaml", "spare:\n\tmin: 1\n", ":2: this line is indented with a tab"},
+		{"a.yaml", "spare:\n  min: 1\n  \tmax: 1\n", ":3: this line is indented with a tab"},
+		{"a.yaml", "groups:\n  web:\n    zones:\n\t- a\n", ":4: this line is indented with a tab"},
+		{"a.yaml", "port: 1\n---\nport: 2\n", ":3: a second YAML document"},
+		{"a.yaml", "port: 1\nversion:1\nchannel: rapid\n", ":2: invalid YAML: expected `key: value`, with a space"},
+		{"a.yaml", "port: 1\nversion: \"1\nchannel: rapid\n", ":2: invalid YAML: could not find end character"},
+		{"a.yaml", "port: 1\n  version: 1\n", ":1: invalid YAML: a key follows a value"},
+		{"a.yaml", "- a\n", ":1: a config is a map"},
+		{"a.yaml", "Hidden: a\n", ":1: Hidden: unknown key"},
+		{"a.yaml", "cidr: 10.0.0.0\n", `:1: cidr: netip.ParsePrefix("10.0.0.0"): no '/'`},
+		{"a.yaml", "port: .nan\n", `:1: port: ".nan" is not a number`},
+		{"a.yaml", "spare: &a\n  <<: *a\n", `:1: spare: << on line 2: no anchor named "a"`},
+		{"a.yaml", "spare:\n  <<: 1\n", ":1: spare: << on line 2 needs a map"},
+		{"a.json", "{\n\"port\": 1,\n\n\"port\": 2}", ":4: port: duplicate key, first set on line 2"},
+		{"a.json", "{\"groups\": {\"a\": {\"zones\": [\n\"a\",\n[]]}}}", ":3: groups.a.zones[1]: expected a single value"},
+		{"a.json", "{\n\"port\": 1,\n}", ":2: invalid JSON: remove the comma"},
+		{"a.json", "{\n// note\n}", ":2: invalid JSON: comments are not allowed"},
+		{"a.json", "{\n'port': 1}", ":2: invalid JSON: text needs double quotes"},
+		{"a.json", "{}\n{}", ":2: invalid JSON: more follows the end"},
+		{"a.json", "{\n\"port\": 1", ":2: invalid JSON: unexpected end"},
+		{"a.tfvars", "port = 1\nport = 2", ":2: port: duplicate key"},
+		{"a.tfvars", "tags = {\na = 1\n\"a\" = 2\n}", ":3: tags.a: duplicate key, first set on line 2"},
+		{"a.tfvars", "\nchannel = rapid", ":2: channel: a variable file holds plain values"},
+		{"a.tfvars", "port = 9100-9110", ":1: port: a variable file holds plain values"},
+		{"a.tfvars", `version = "v${HOME}"`, ":1: version: a variable file cannot interpolate; write $${"},
+		{"a.tfvars", "\nspare {\n}", ":2: spare: a variable file has no blocks; write spare = {"},
+		{"a.tfvars", "\nversion = 'a'", ":2: invalid HCL: Invalid character. Single quotes are not valid"},
+	} {
+		if got := refusal(t, c.name, c.text); !strings.Contains(got, c.want) {
+			t.Errorf("%s %q:\n got %s\nwant %s", c.name, c.text, got, c.want)
+		}
+	}
+}
+
+func TestAnIgnoredValueIsNeverShown(t *testing.T) {
+	for name, texts := range map[string][]string{
+		"a.yaml": {
+			"secret: 'hunter2\n", "secret: hunter2: x\n", "secret: hunter2\n  x: [\n", "secret: hunter2\nsecret: hunter2\n",
+			"secret: |hunter2\n a\n", "secret: {hunter2: 1, hunter2: 2}\nport: x\n", "secret: *hunter2\nport: x\n",
+			"secret: !hunter2 a\nport: x\n", "secrte: hunter2\n", "hunter2\n", "secret: \"\\hunter2\"\n", "secret: >hunter2",
+		},
+		"a.json": {`{"secret": hunter2}`, `{"secret": "{"hunter2": 1}"}`, `{"secret": "hunter2",}`},
+		"a.tfvars": {
+			`secret = "{"hunter2": 1}"`, `secret = "%{hunter2}"`, `secret = "hunter2`, "secret = hunter2\nsecret = hunter2",
+			`secret = "${hunter2 x}"`, "secret = <<hunter2\n",
+		},
+	} {
+		for _, text := range texts {
+			if got := refusal(t, name, text); strings.Contains(got, "unter") || strings.Contains(got, "'h'") {
+				t.Errorf("%q: %s", text, got)
+			}
+		}
+	}
+}
+
+func TestOutputIsCapped(t *testing.T) {
+	var text strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&text, "k%d%s: 1\n", i, strings.Repeat("x", 300))
+	}
+	got := refusal(t, "a.yaml", text.String())
+	if strings.Count(got, "\n") != 50 || !strings.HasSuffix(got, "a.yaml: and 1950 more") || len(got) > 20_000 {
+		t.Errorf("%d bytes:\n%s", len(got), got)
+	}
+}

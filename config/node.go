@@ -1,0 +1,49 @@
+package config
+
+import (
+	"fmt"
+	"strconv"
+)
+
+type kind int
+
+const (
+	nullKind kind = iota
+	scalarKind
+	listKind
+	mapKind
+	// A value that parsed but has no meaning. It is a problem only where a field reads it.
+	invalidKind
+)
+
+// A node is a value in any of the formats. Scalars stay text until a field gives them a type.
+type node struct {
+	kind     kind
+	text     string // a scalar as typed, or why the value is invalid
+	children []child
+}
+
+// A child is a map's entry or, without a key, a list's item.
+type child struct {
+	key   string
+	line  int
+	value *node
+}
+
+func scalar(text string) *node { return &node{kind: scalarKind, text: text} }
+
+func invalidf(format string, args ...any) *node {
+	return &node{kind: invalidKind, text: fmt.Sprintf(format, args...)}
+}
+
+// String describes the node for an error message.
+func (n *node) String() string {
+	switch n.kind {
+	case listKind:
+		return "a list"
+	case mapKind:
+		return "a map"
+	default:
+		return strconv.Quote(clip(n.text))
+	}
+}

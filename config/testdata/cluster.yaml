@@ -1,0 +1,2 @@
+version: 1.30
+nodes: 4
