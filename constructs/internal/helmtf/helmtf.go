@@ -1,0 +1,60 @@
+// Package helmtf holds the attributes of the Helm provider that plinth sets.
+package helmtf
+
+// The provider's address and versions. Version 3 turned the blocks below into attributes of other shapes.
+const (
+	Source  = "hashicorp/helm"
+	Version = "~> 2.17"
+)
+
+// Provider is the helm provider block.
+type Provider struct {
+	Kubernetes Kubernetes `json:"kubernetes"`
+}
+
+// TerraformType implements tf.Body.
+func (Provider) TerraformType() string { return "helm" }
+
+// Kubernetes is the connection to an API server.
+type Kubernetes struct {
+	ConfigPath           string `json:"config_path,omitempty"`
+	ConfigContext        string `json:"config_context,omitempty"`
+	Host                 string `json:"host,omitempty"`
+	ClusterCACertificate string `json:"cluster_ca_certificate,omitempty"`
+	Exec                 *Exec  `json:"exec,omitempty"`
+}
+
+// Exec is a credential plugin.
+type Exec struct {
+	APIVersion string            `json:"api_version"`
+	Command    string            `json:"command"`
+	Args       []string          `json:"args,omitempty"`
+	Env        map[string]string `json:"env,omitempty"`
+}
+
+// Release is a helm_release.
+type Release struct {
+	Name            string   `json:"name"`
+	Namespace       string   `json:"namespace"`
+	CreateNamespace bool     `json:"create_namespace,omitempty"`
+	Repository      string   `json:"repository,omitempty"`
+	Chart           string   `json:"chart"`
+	Version         string   `json:"version,omitempty"`
+	Values          []string `json:"values,omitempty"`
+	SetSensitive    []Set    `json:"set_sensitive,omitempty"`
+	ResetValues     bool     `json:"reset_values"`
+	Wait            bool     `json:"wait"`
+	Atomic          bool     `json:"atomic,omitempty"`
+	Timeout         int      `json:"timeout"`
+	MaxHistory      int      `json:"max_history"`
+}
+
+// TerraformType implements tf.Body.
+func (Release) TerraformType() string { return "helm_release" }
+
+// Set is one value in the syntax of Helm's --set.
+type Set struct {
+	Name  string `json:"name"`
+	Type  string `json:"type"`
+	Value string `json:"value"`
+}
