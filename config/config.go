@@ -88,5 +88,6 @@ func parse(name string, data []byte) (*node, *Problem) {
 	if err != nil {
 		return nil, faultf(1+bytes.Count(text, []byte("\n")), "this is not UTF-8 text; save the file as UTF-8")
 	}
-	return parser(lineEnds.Replace(string(text)))
+	// A heredoc or block scalar that ends the file reads right only with its line end.
+	return parser(strings.TrimSuffix(lineEnds.Replace(string(text)), "\n") + "\n")
 }

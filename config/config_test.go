@@ -212,7 +212,12 @@ func TestOneYAMLDocumentMayHaveMarkers(t *testing.T) {
 	}
 }
 
-func TestHeredocMayEndTheFile(t *testing.T) {
+func TestTabsStayInScripts(t *testing.T) {
+	expect(t, "a.yaml", "port:\t1\t# c\nversion: |\n  a\tb\n  \tc: d\n", settings{Port: 1, Version: "a\tb\n\tc: d\n"})
+}
+
+func TestLongTextMayEndTheFileWithoutALineEnd(t *testing.T) {
+	expect(t, "a.yaml", "version: >\n  a\n  b\n\n  c", settings{Version: "a b\nc\n"})
 	expect(t, "a.tfvars", "spare = {min = -1}\nversion = <<EOT\none\nEOT", settings{Version: "one\n", Spare: &size{Min: -1}})
 }
 

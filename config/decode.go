@@ -63,6 +63,8 @@ func (d *decoder) single(at place, n *node, target reflect.Value) {
 	}
 }
 
+const emptyItem = "the item is empty; fill it in or remove it"
+
 func (d *decoder) list(at place, n *node, target reflect.Value) {
 	switch n.kind {
 	case scalarKind:
@@ -73,7 +75,7 @@ func (d *decoder) list(at place, n *node, target reflect.Value) {
 		target.Set(reflect.MakeSlice(target.Type(), len(n.children), len(n.children)))
 		for i, item := range n.children {
 			if item.value.kind == nullKind {
-				d.addf(at.index(i, item.line), "the item is empty; fill it in or remove it")
+				d.addf(at.index(i, item.line), emptyItem)
 			}
 			d.decode(at.index(i, item.line), item.value, target.Index(i))
 		}

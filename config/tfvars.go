@@ -12,7 +12,7 @@ import (
 )
 
 func parseTFVars(text string) (*node, *Problem) {
-	source := tfvars(text + "\n") // a heredoc's closing marker needs its line end
+	source := tfvars(text)
 	if fault := source.checkLimits(); fault != nil {
 		return nil, fault
 	}
@@ -110,46 +110,4 @@ func template(e *hclsyntax.TemplateExpr) *node {
 		text.WriteString(literal.Val.AsString())
 	}
 	return scalar(text.String())
-}
-
-var hclClosers = map[hclsyntax.TokenType]hclsyntax.TokenType{
-	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
-	hclsyntax.TokenOBrack:          hclsyntax.TokenCBrack,
-	hclsyntax.TokenOParen:          hclsyntax.TokenCParen,
-	hclsyntax.TokenTemplateInterp:  hclsyntax.TokenTemplateSeqEnd,
-	hclsyntax.TokenTemplateControl: hclsyntax.TokenTemplateSeqEnd,
-}
-
-// checkLimits runs before the parser, which recurses once for each bracket and operator.
-func (source tfvars) checkLimits() *Problem {
-	const maxOperators = 1000
-	tokens, _ := hclsyntax.LexConfig(source, "", hcl.InitialPos) // the parser reports the same errors
-	var (
-		open              []hclsyntax.TokenType
-		values, operators int
-	)
-	for _, token := range tokens {
-		if closer, opens := hclClosers[token.Type]; opens {
-			open = append(open, closer)
-		} else if last := len(open) - 1; last >= 0 && open[last] == token.Type {
-			open = open[:last]
-		}
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOQuote, hclsyntax.TokenOHeredoc,
-			hclsyntax.TokenNumberLit, hclsyntax.TokenIdent:
-			values++
-		case hclsyntax.TokenEqual, hclsyntax.TokenColon:
-			values = max(0, values-1) // what came before was a key
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion, hclsyntax.TokenStar, hclsyntax.TokenTemplateControl:
-			operators++
-		}
-		line := token.Range.Start.Line
-		if operators > maxOperators {
-			return faultf(line, "the file has more than the limit of %d operators", maxOperators)
-		}
-		if fault := checkSize(line, len(open), values); fault != nil {
-			return fault
-		}
-	}
-	return nil
 }

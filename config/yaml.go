@@ -17,11 +17,15 @@ func parseYAML(text string) (root *node, fault *Problem) {
 			root, fault = nil, syntaxFault(0, "YAML", "a tag or an anchor has no value")
 		}
 	}()
+	lines := strings.Split(text, "\n")
+	if fault := checkYAMLLines(lines); fault != nil {
+		return nil, fault
+	}
 	tokens, fault := onlyDocument(lexer.Tokenize(text))
 	if fault != nil {
 		return nil, fault
 	}
-	if fault := checkYAMLTokens(tokens, strings.Split(text, "\n")); fault != nil {
+	if fault := checkYAMLTokens(tokens, lines); fault != nil {
 		return nil, fault
 	}
 	// The decoder reports duplicates, all at once and with their paths.

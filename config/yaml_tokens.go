@@ -26,18 +26,19 @@ func onlyDocument(tokens token.Tokens) (token.Tokens, *Problem) {
 	return content, nil
 }
 
-// checkYAMLTokens refuses tabs, which the parser would misread, and what it would choke on:
-// its time is quadratic in a map's keys, and every value holds a copy of its whole path.
+// checkYAMLTokens refuses what is past a limit, and what the library would misread.
 func checkYAMLTokens(tokens token.Tokens, lines []string) *Problem {
-	var (
-		outline  yamlOutline
-		previous *token.Token
-	)
+	var outline yamlOutline
+	previous := &token.Token{Position: &token.Position{}}
 	for _, t := range tokens {
 		line := t.Position.Line
-		structural := t.Type == token.MappingValueType || t.Type == token.SequenceEntryType || t.Type == token.InvalidType
-		if structural && outline.flow == 0 && line >= 1 && line <= len(lines) && indentedWithTab(lines[line-1]) {
+		switch {
+		case outline.flow == 0 && indentedWithTab(t, lines):
 			return faultf(line, "this line is indented with a tab; YAML needs spaces")
+		case holdsTab(t, previous):
+			return faultf(line, `this text holds a tab; use a space, or write \t inside double quotes`)
+		case isEmptyItem(previous, t):
+			return faultf(previous.Position.Line, emptyItem)
 		}
 		if fault := outline.add(t, previous); fault != nil {
 			return fault
@@ -47,96 +48,31 @@ func checkYAMLTokens(tokens token.Tokens, lines []string) *Problem {
 	return nil
 }
 
-func indentedWithTab(line string) bool {
-	return strings.HasPrefix(strings.TrimLeft(line, " "), "\t")
+func indentedWithTab(t *token.Token, lines []string) bool {
+	i := t.Position.Line - 1
+	structural := t.Type == token.MappingValueType || t.Type == token.SequenceEntryType || t.Type == token.InvalidType
+	return structural && i >= 0 && i < len(lines) && strings.HasPrefix(strings.TrimLeft(lines[i], " "), "\t")
 }
 
-// A yamlOutline follows the nesting of a stream of tokens.
-type yamlOutline struct {
-	levels []yamlLevel
-	flow   int // open brackets
-	values int
-	// prefixes counts the tags and anchors in a row, which the parser also nests.
-	prefixes int
-}
-
-type yamlLevel struct {
-	column   int // 0 for a bracket
-	keys     int
-	keyBytes int
-}
-
-func (o *yamlOutline) add(t, previous *token.Token) *Problem {
-	switch t.Type {
-	case token.SequenceStartType, token.MappingStartType:
-		o.levels = append(o.levels, yamlLevel{})
-		o.flow++
-	case token.SequenceEndType, token.MappingEndType:
-		o.closeBracket()
-	case token.CollectEntryType:
-		o.closeBlocks(0)
-		o.values++
-	case token.SequenceEntryType, token.MappingKeyType:
-		o.enter(t.Position.Column)
-	case token.MappingValueType:
-		if previous != nil {
-			level := o.enter(previous.Position.Column)
-			level.keys++
-			level.keyBytes = len(previous.Value)
-		}
-	case token.TagType, token.AnchorType:
-		o.prefixes++
-	default:
-		return nil
+// holdsTab finds a tab between the words of plain or double-quoted text. The lexer drops the
+// first, and a character after the second.
+func holdsTab(t, previous *token.Token) bool {
+	if t.Type == token.DoubleQuoteType {
+		return strings.Contains(strings.TrimSpace(t.Origin), "\t")
 	}
-	return o.check(t.Position.Line)
-}
-
-// enter starts an entry of the list or map at a column.
-func (o *yamlOutline) enter(column int) *yamlLevel {
-	column = max(column, 1)
-	o.prefixes = 0
-	if o.flow == 0 {
-		o.values++
+	if t.Type != token.StringType || previous.Type == token.LiteralType || previous.Type == token.FoldedType {
+		return false
 	}
-	o.closeBlocks(column)
-	if len(o.levels) == 0 || o.levels[len(o.levels)-1].column != column {
-		o.levels = append(o.levels, yamlLevel{column: column})
-	}
-	return &o.levels[len(o.levels)-1]
-}
-
-// closeBlocks ends the levels that are indented beyond a column, back to the innermost bracket.
-func (o *yamlOutline) closeBlocks(column int) {
-	o.prefixes = 0
-	for len(o.levels) > 0 && o.levels[len(o.levels)-1].column > column {
-		o.levels = o.levels[:len(o.levels)-1]
-	}
-}
-
-func (o *yamlOutline) closeBracket() {
-	if o.flow > 0 {
-		o.closeBlocks(0)
-		o.levels = o.levels[:len(o.levels)-1]
-		o.flow--
-		o.values++
-	}
-}
-
-func (o *yamlOutline) check(line int) *Problem {
-	depth, pathBytes := o.prefixes, 0
-	for i, level := range o.levels {
-		if level.keys > maxMapKeys {
-			return faultf(line, "a map has more than the limit of %d keys", maxMapKeys)
-		}
-		pathBytes += level.keyBytes
-		// A bracket and the entry directly inside it are one level.
-		if i == 0 || level.column == 0 || o.levels[i-1].column != 0 {
-			depth++
+	for line := range strings.Lines(t.Origin) {
+		if strings.Contains(strings.TrimSpace(line), "\t") {
+			return true
 		}
 	}
-	if pathBytes > maxPathBytes {
-		return faultf(line, "the keys that lead here are longer than the limit of %d bytes", maxPathBytes)
-	}
-	return checkSize(line, depth, o.values)
+	return false
+}
+
+// isEmptyItem finds a lone dash above a key, which the parser would take for the item.
+func isEmptyItem(dash, next *token.Token) bool {
+	return dash.Type == token.SequenceEntryType && next.Type != token.SequenceEntryType &&
+		next.Position.Line > dash.Position.Line && next.Position.Column == dash.Position.Column
 }
