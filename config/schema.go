@@ -6,10 +6,12 @@ import (
 	"slices"
 )
 
+// A Describer gives a key's description, from the field's name and the struct that declares it.
+type Describer func(owner reflect.Type, field string) string
+
 // Schema returns a JSON Schema of the files that load into a T, for editors. It lists an [Enum]'s
-// values in their own spelling only. If describe is not nil, it gives each key's description,
-// from the struct that declares the field, the field's name and the key.
-func Schema[T any](describe func(owner reflect.Type, field, key string) string) ([]byte, error) {
+// values in their own spelling only. describe may be nil.
+func Schema[T any](describe Describer) ([]byte, error) {
 	w := schemaWriter{describe: describe}
 	root := w.of(reflect.TypeFor[T]())
 	if w.err != nil {
@@ -45,7 +47,7 @@ func (s *schema) matching(pattern string) *schema {
 }
 
 type schemaWriter struct {
-	describe func(owner reflect.Type, field, key string) string
+	describe Describer
 	open     []reflect.Type
 	err      error
 }
@@ -102,7 +104,7 @@ func (w *schemaWriter) structure(t reflect.Type) *schema {
 	for _, f := range fieldsOf(t) {
 		s.Properties[f.key] = w.of(f.Type)
 		if w.describe != nil {
-			s.Properties[f.key].Description = w.describe(f.owner, f.Name, f.key)
+			s.Properties[f.key].Description = w.describe(f.owner, f.Name)
 		}
 	}
 	return s

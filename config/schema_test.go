@@ -12,13 +12,13 @@ import (
 )
 
 func TestSchemaAgreesWithTheLoader(t *testing.T) {
-	text, err := config.Schema[settings](func(owner reflect.Type, field, key string) string {
-		return owner.Name() + "." + field + " as " + key
+	text, err := config.Schema[settings](func(owner reflect.Type, field string) string {
+		return owner.Name() + "." + field
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := `"description": "placement.Zones as zones"`; !bytes.Contains(text, []byte(want)) {
+	if want := `"description": "placement.Zones"`; !bytes.Contains(text, []byte(want)) {
 		t.Errorf("the schema lacks %s", want)
 	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
