@@ -66,3 +66,11 @@ func ReplaceTokens(s, with string) string {
 	}
 	return token.ReplaceAllLiteralString(s, with)
 }
+
+// Tokens returns the start and end of each token in s.
+func Tokens(s string) [][]int {
+	if !HasToken(s) {
+		return nil
+	}
+	return token.FindAllStringIndex(s, -1)
+}

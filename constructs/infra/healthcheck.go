@@ -1,0 +1,75 @@
+package infra
+
+import (
+	"cmp"
+	"regexp"
+
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// HealthProtocol is how a health check probes.
+type HealthProtocol string
+
+// The kinds of probe. An HTTP or HTTPS probe passes on status 200.
+const (
+	HealthTCP   HealthProtocol = "tcp"
+	HealthHTTP  HealthProtocol = "http"
+	HealthHTTPS HealthProtocol = "https"
+)
+
+// Values lists the kinds of probe.
+func (HealthProtocol) Values() []string { return []string{"tcp", "http", "https"} }
+
+// A HealthCheck decides which machines get traffic.
+// The zero value opens a TCP connection to the target's port every 10 seconds.
+type HealthCheck struct {
+	// Protocol is tcp by default.
+	Protocol HealthProtocol `yaml:"protocol"`
+	// Port defaults to the port that the machines serve.
+	Port int `yaml:"port"`
+	// Path is for http and https; / by default.
+	Path string `yaml:"path"`
+	// IntervalSeconds is 10 by default.
+	IntervalSeconds int `yaml:"interval_seconds"`
+	// TimeoutSeconds is 5 by default, or just under a shorter interval.
+	TimeoutSeconds int `yaml:"timeout_seconds"`
+	// HealthyThreshold is how many probes in a row must pass; 2 by default.
+	HealthyThreshold int `yaml:"healthy_threshold"`
+	// UnhealthyThreshold is how many probes in a row must fail; 2 by default.
+	UnhealthyThreshold int `yaml:"unhealthy_threshold"`
+}
+
+var healthPath = regexp.MustCompile(`^/[!-~]{0,1023}$`)
+
+func (h HealthCheck) plan(draft *node.Draft, protocol Protocol, port int) HealthCheck {
+	if protocol == UDP && h.Protocol == "" && h.Port == 0 {
+		draft.Addf("Health", "no cloud probes over UDP; give the TCP port that shows the service's health")
+	}
+	checkEnum(draft, "Health.Protocol", h.Protocol)
+	if h.Port != 0 {
+		checkPort(draft, "Health.Port", h.Port)
+	}
+	h.Protocol, h.Port = cmp.Or(h.Protocol, HealthTCP), cmp.Or(h.Port, port)
+	if h.Protocol != HealthTCP {
+		if h.Path = cmp.Or(h.Path, "/"); !literal.HasToken(h.Path) && !healthPath.MatchString(h.Path) {
+			draft.Addf("Health.Path", "%q must start with / and hold no spaces", h.Path)
+		}
+	} else if h.Path != "" {
+		draft.Addf("Health.Path", "%q has no effect on a tcp check; set the protocol to http or https", h.Path)
+	}
+
+	h.IntervalSeconds = cmp.Or(h.IntervalSeconds, 10)
+	h.TimeoutSeconds = cmp.Or(h.TimeoutSeconds, max(1, min(5, h.IntervalSeconds-1)))
+	h.HealthyThreshold, h.UnhealthyThreshold = cmp.Or(h.HealthyThreshold, 2), cmp.Or(h.UnhealthyThreshold, 2)
+	within := func(field string, value, most int) {
+		if value < 1 || value > most {
+			draft.Addf("Health."+field, "%d is outside 1 to %d", value, most)
+		}
+	}
+	within("IntervalSeconds", h.IntervalSeconds, 300)
+	within("TimeoutSeconds", h.TimeoutSeconds, max(1, h.IntervalSeconds))
+	within("HealthyThreshold", h.HealthyThreshold, 10)
+	within("UnhealthyThreshold", h.UnhealthyThreshold, 10)
+	return h
+}

@@ -1,0 +1,54 @@
+package infra
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+)
+
+// The images that every cloud has. Ubuntu2404 is the default.
+const (
+	Ubuntu2204 = "ubuntu-22.04"
+	Ubuntu2404 = "ubuntu-24.04"
+	Debian12   = "debian-12"
+	Debian13   = "debian-13"
+)
+
+// PortableImages lists the images that every cloud has.
+func PortableImages() []string { return []string{Ubuntu2204, Ubuntu2404, Debian12, Debian13} }
+
+// An Image is what a machine boots from.
+type Image struct {
+	// Name is one of [PortableImages], or the cloud's own image ID, which may be a token.
+	// A portable name is resolved on the first apply and then held.
+	Name string
+	// Revision is raised to move to the newest image of a portable name.
+	Revision int
+}
+
+// Portable reports whether the image is named rather than given by ID.
+func (i Image) Portable() bool { return slices.Contains(PortableImages(), i.Name) }
+
+func (i Image) plan(draft *node.Draft, field string) Image {
+	i.Name = cmp.Or(i.Name, Ubuntu2404)
+	checkNotNegative(draft, field+".Revision", i.Revision)
+	if !i.Portable() {
+		refuseSet(draft, "on an image ID", map[string]bool{field + ".Revision": i.Revision != 0})
+	}
+	return i
+}
+
+// Hold is for driver packages. It keeps the first value of newest until the image's name,
+// revision or one of keys changes, so that a newly published image replaces no machine.
+func (i Image) Hold(base *node.Base, id node.ID, newest string, keys ...string) string {
+	held := node.Add(base, id, tf.NewResource, &tf.Config{
+		Body:      tf.Data{Input: newest, TriggersReplace: append([]string{i.Name, strconv.Itoa(i.Revision)}, keys...)},
+		Lifecycle: &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"input"}},
+	})
+	return tf.Attribute(held, "output")
+}

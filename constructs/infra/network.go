@@ -1,0 +1,72 @@
+package infra
+
+import (
+	"cmp"
+	"net/netip"
+
+	"github.com/plinth-infra/plinth/constructs/internal/addressplan"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// DefaultNetworkCIDR is a new network's range when its config gives none.
+const DefaultNetworkCIDR = "10.0.0.0/16"
+
+// NetworkConfig describes a new or an existing network.
+type NetworkConfig struct {
+	// CIDR is the range that subnets are taken from. Changing it replaces the network on AWS.
+	// It defaults to [DefaultNetworkCIDR]; an existing network needs it only for new subnets.
+	CIDR string
+	// Existing is the ID of a network to use instead of making one. It may be a token.
+	Existing string
+	// Name replaces the derived cloud name.
+	Name string
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+	Options   Options[Network]
+}
+
+// A Network is a VPC.
+type Network struct {
+	node.Base
+	cloud  *Cloud
+	spec   NetworkSpec
+	result NetworkResult
+
+	pairs     []*SubnetPair
+	sets      []*FirewallSet
+	members   []*member
+	balancers []*LoadBalancer
+	clusters  []*Cluster
+}
+
+// NewNetwork makes a network without subnets, or refers to an existing one.
+func NewNetwork(cloud *Cloud, id string, config NetworkConfig) (*Network, error) {
+	if cloud == nil {
+		return nil, missing("cloud")
+	}
+	draft := cloud.scope.Draft("network", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
+	network := &Network{cloud: cloud, spec: NetworkSpec{Existing: config.Existing, Options: config.Options, book: &addressplan.Book{}}}
+	if config.Existing == "" || config.CIDR != "" {
+		network.spec.CIDR = addressplan.Parse(cmp.Or(config.CIDR, DefaultNetworkCIDR), "CIDR", draft.List)
+	}
+	if config.Existing != "" {
+		refuseSet(draft, "on an existing network", map[string]bool{"Name": config.Name != ""})
+	}
+	build := cloud.driver.Network(draft, network.spec)
+	return built(network, draft.Build(network, func() {
+		network.result = build(&network.Base)
+		cloud.networks = append(cloud.networks, network)
+	}))
+}
+
+// ID returns the network's ID in the cloud.
+func (n *Network) ID() string { return n.result.ID }
+
+// CIDR returns the network's range. It is invalid for an existing network that was given none.
+func (n *Network) CIDR() netip.Prefix { return n.spec.CIDR }
+
+// Cloud returns the cloud that the network is in.
+func (n *Network) Cloud() *Cloud { return n.cloud }
+
+// Spec is for driver packages.
+func (n *Network) Spec() NetworkSpec { return n.spec }

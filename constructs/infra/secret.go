@@ -1,0 +1,64 @@
+package infra
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+)
+
+// A Secret refers to a value that Terraform treats as sensitive. It cannot hold a literal,
+// so no secret reaches the JSON, a snapshot or a plan. Terraform's state does hold it.
+type Secret struct {
+	reference string
+}
+
+var terraformName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+
+// SecretVariable declares a sensitive variable, which Terraform reads from TF_VAR_<name>.
+// Declaring a name again gives the same secret.
+func SecretVariable(scope constructs.Construct, name string) (Secret, error) {
+	if scope == nil {
+		return Secret{}, missing("scope")
+	}
+	if !terraformName.MatchString(name) {
+		// The text stays out of the message, as it may be the secret itself.
+		return Secret{}, errors.New("a secret is given by the name of a Terraform variable, such as client_secret, and never by its value")
+	}
+	var secret Secret
+	err := boundary.Catch(func() {
+		stack, id := cdktf.TerraformStack_Of(scope), "secret."+name
+		variable, declared := stack.Node().TryFindChild(&id).(cdktf.TerraformVariable)
+		if !declared {
+			variable = cdktf.NewTerraformVariable(stack, &id, &cdktf.TerraformVariableConfig{Type: new("string"), Sensitive: new(true)})
+			variable.OverrideLogicalId(&name)
+		}
+		secret.reference = *variable.StringValue()
+	})
+	return secret, err
+}
+
+// SecretAttribute refers to an attribute of a resource or a data source, such as a random_password's "result".
+func SecretAttribute(element interface{ GetStringAttribute(*string) *string }, attribute string) (Secret, error) {
+	if element == nil {
+		return Secret{}, missing("resource")
+	}
+	var secret Secret
+	err := boundary.Catch(func() {
+		secret.reference = *cdktf.Token_AsString(cdktf.Fn_Sensitive(element.GetStringAttribute(&attribute)), nil)
+	})
+	if err != nil {
+		return Secret{}, fmt.Errorf("secret attribute %q: %w", attribute, err)
+	}
+	return secret, nil
+}
+
+// IsZero reports whether the secret refers to nothing.
+func (s Secret) IsZero() bool { return s.reference == "" }
+
+// Reference returns a token for the secret's value.
+func (s Secret) Reference() string { return s.reference }

@@ -1,0 +1,97 @@
+// Package addressplan divides and tracks IPv4 ranges.
+// Its results are in users' state: a change here replaces their subnets.
+package addressplan
+
+import (
+	"encoding/binary"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+const (
+	// SlottedZones is the number of zones, from "a" on, that have a place in the plan.
+	SlottedZones = 6
+	publicEighth = 6
+)
+
+// Parse reads an IPv4 CIDR that must be known at synthesis. The result is invalid after a problem.
+func Parse(text, field string, problems *problem.List) netip.Prefix {
+	prefix, err := netip.ParsePrefix(text)
+	address, addressErr := netip.ParseAddr(text)
+	switch {
+	case literal.HasToken(text):
+		problems.Addf(field, "is a token, but must be known at synthesis")
+	case addressErr == nil && address.Is4():
+		problems.Addf(field, "%q has no prefix length; use %s/32 for that one address", text, text)
+	case err != nil:
+		problems.Addf(field, "%q is not a CIDR such as 10.0.0.0/16", text)
+	case !prefix.Addr().Is4():
+		problems.Addf(field, "%q is IPv6; plinth's networks are IPv4 only", text)
+	case prefix != prefix.Masked():
+		problems.Addf(field, "%q has host bits set; use %s", text, prefix.Masked())
+	default:
+		return prefix
+	}
+	return netip.Prefix{}
+}
+
+// Part is Terraform's cidrsubnet. The result is invalid when whole is too small.
+func Part(whole netip.Prefix, bits, index int) netip.Prefix {
+	length := whole.Bits() + bits
+	if !whole.IsValid() || length > 32 {
+		return netip.Prefix{}
+	}
+	address := whole.Addr().As4()
+	binary.BigEndian.PutUint32(address[:], binary.BigEndian.Uint32(address[:])|uint32(index)<<(32-length))
+	return netip.PrefixFrom(netip.AddrFrom4(address), length)
+}
+
+// Zonal returns the ranges of the zone with the given slot: 0 for "a", up to 5 for "f".
+func Zonal(pair netip.Prefix, slot int) (public, private netip.Prefix) {
+	return Part(Part(pair, 3, publicEighth), 3, slot), Part(pair, 3, slot)
+}
+
+// Regional returns the ranges of subnets that span all zones.
+func Regional(pair netip.Prefix) (public, private netip.Prefix) {
+	return Part(pair, 3, publicEighth), Part(pair, 1, 0)
+}
+
+// Within reports whether all of inner lies in outer.
+func Within(inner, outer netip.Prefix) bool {
+	return outer.Bits() <= inner.Bits() && outer.Contains(inner.Addr())
+}
+
+// A Claim is a range in use.
+type Claim struct {
+	Range netip.Prefix
+	// Owner is the construct, and Use says what it does with the range.
+	Owner, Use string
+	// Pool marks a range that its owner's other claims may lie in.
+	Pool bool
+}
+
+// A Book keeps one network's ranges from overlapping.
+type Book struct {
+	claims []Claim
+}
+
+// Add records claim, or names the one that it overlaps.
+func (b *Book) Add(claim Claim) error {
+	for _, held := range b.claims {
+		nested := held.Owner == claim.Owner && (held.Pool || claim.Pool)
+		if !nested && held.Range.Overlaps(claim.Range) {
+			return fmt.Errorf("%s overlaps %s, %s of %s", claim.Range, held.Range, held.Use, held.Owner)
+		}
+	}
+	b.claims = append(b.claims, claim)
+	return nil
+}
+
+// Drop forgets a claim whose construct was not made.
+func (b *Book) Drop(claim Claim) {
+	b.claims = slices.DeleteFunc(b.claims, func(held Claim) bool { return held == claim })
+}

@@ -1,0 +1,153 @@
+// Package mermaid writes Mermaid flowcharts.
+package mermaid
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Shape is a node's outline, as a format around its label.
+type Shape string
+
+// The outlines.
+const (
+	Box     Shape = `["%s"]`
+	Round   Shape = `(["%s"])`
+	Hexagon Shape = `{{"%s"}}`
+	Note    Shape = `[/"%s"/]`
+)
+
+// An Arrow is a link's line.
+type Arrow string
+
+// The lines.
+const (
+	Solid  Arrow = "-->"
+	Thick  Arrow = "==>"
+	Dotted Arrow = "-.->"
+	Plain  Arrow = "-.-"
+)
+
+// A Chart is a flowchart from left to right.
+type Chart struct {
+	Root    *Node
+	count   int
+	outside map[string]*Node
+	links   []*link
+	linked  map[ends]*link
+}
+
+// A Node is a shape, or a frame around other nodes.
+type Node struct {
+	chart    *Chart
+	id       string
+	shape    Shape
+	lines    []string
+	children []*Node
+}
+
+type ends struct {
+	from, to *Node
+	arrow    Arrow
+}
+
+// link gathers all that goes one way between two nodes, as one line for each heading.
+type link struct {
+	ends
+	headings []string
+	items    map[string][]string
+}
+
+// New returns an empty chart.
+func New() *Chart {
+	chart := &Chart{outside: map[string]*Node{}, linked: map[ends]*link{}}
+	chart.Root = &Node{chart: chart}
+	return chart
+}
+
+// Add puts a shape in the frame. Empty lines are left out.
+func (n *Node) Add(shape Shape, lines ...string) *Node {
+	n.chart.count++
+	child := &Node{
+		chart: n.chart, id: fmt.Sprint("n", n.chart.count), shape: shape,
+		lines: slices.DeleteFunc(lines, func(line string) bool { return line == "" }),
+	}
+	n.children = append(n.children, child)
+	return child
+}
+
+// Group puts a frame in the frame.
+func (n *Node) Group(title string) *Node { return n.Add("", title) }
+
+// Nearest returns inner if it is a frame, and otherwise n.
+func (n *Node) Nearest(inner *Node) *Node {
+	if inner.shape == "" {
+		return inner
+	}
+	return n
+}
+
+// Outside returns the one node with this label that is in no frame.
+func (c *Chart) Outside(label string) *Node {
+	if c.outside[label] == nil {
+		c.outside[label] = c.Root.Add(Round, label)
+	}
+	return c.outside[label]
+}
+
+// Link adds item, under heading, to the label of the arrow between two nodes.
+func (c *Chart) Link(from, to *Node, arrow Arrow, heading, item string) {
+	key := ends{from, to, arrow}
+	if c.linked[key] == nil {
+		c.linked[key] = &link{ends: key, items: map[string][]string{}}
+		c.links = append(c.links, c.linked[key])
+	}
+	joined := c.linked[key]
+	if !slices.Contains(joined.headings, heading) {
+		joined.headings = append(joined.headings, heading)
+	}
+	if item != "" && !slices.Contains(joined.items[heading], item) {
+		joined.items[heading] = append(joined.items[heading], item)
+	}
+}
+
+func (c *Chart) String() string {
+	var text strings.Builder
+	text.WriteString("flowchart LR\n")
+	for _, child := range c.Root.children {
+		child.write(&text, "  ")
+	}
+	for _, joined := range c.links {
+		var lines []string
+		for _, heading := range joined.headings {
+			lines = append(lines, strings.TrimSpace(heading+" "+strings.Join(joined.items[heading], ", ")))
+		}
+		fmt.Fprintf(&text, "  %s %s|\"%s\"| %s\n", joined.from.id, joined.arrow, label(lines), joined.to.id)
+	}
+	return text.String()
+}
+
+func (n *Node) write(text *strings.Builder, indent string) {
+	if n.shape != "" {
+		fmt.Fprintf(text, "%s%s"+string(n.shape)+"\n", indent, n.id, label(n.lines))
+		return
+	}
+	fmt.Fprintf(text, "%ssubgraph %s[\"%s\"]\n", indent, n.id, label(n.lines))
+	for _, child := range n.children {
+		child.write(text, indent+"  ")
+	}
+	fmt.Fprintf(text, "%send\n", indent)
+}
+
+var markup = regexp.MustCompile(`[^\pL\pN ×,./:?-]`)
+
+// label writes as entities whatever Mermaid, Markdown or HTML could read as markup.
+func label(lines []string) string {
+	escaped := make([]string, len(lines))
+	for i, line := range lines {
+		escaped[i] = markup.ReplaceAllStringFunc(line, func(mark string) string { return fmt.Sprintf("#%d;", []rune(mark)[0]) })
+	}
+	return strings.Join(escaped, "<br/>")
+}

@@ -1,0 +1,237 @@
+package node
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+const (
+	maxIDLength  = 63
+	maxFormerIDs = 8
+)
+
+// A Draft is a construct whose config is being checked. Nothing is in the stack until [Draft.Build].
+type Draft struct {
+	*problem.List
+	ID ID
+	// Stem is the construct's cloud name before shortening.
+	Stem string
+
+	scope   *Scope
+	kind    string
+	subject string
+	pending *pending
+}
+
+// pending is shared by a draft and its parts, which are made together or not at all.
+type pending struct {
+	warnings []string
+	undo     []func()
+}
+
+// Naming is the part of a config that identifies a construct.
+type Naming struct {
+	ID string
+	// Name replaces the derived cloud name.
+	Name      string
+	FormerIDs []string
+}
+
+// Draft starts a construct. Kind is its name in messages, such as "subnet pair".
+func (s *Scope) Draft(kind string, naming Naming) *Draft {
+	return s.DraftUnder(ID{}, kind, naming)
+}
+
+// DraftUnder starts a construct whose ID is unique only within its parent.
+func (s *Scope) DraftUnder(parent ID, kind string, naming Naming) *Draft {
+	draft := &Draft{
+		List: &problem.List{}, scope: s, kind: kind, pending: &pending{},
+		subject: fmt.Sprintf("%s %q", kind, naming.ID),
+		ID:      parent.Join(NewID(naming.ID, naming.FormerIDs[:min(len(naming.FormerIDs), maxFormerIDs)]...)),
+	}
+	if parent.spellings != nil {
+		draft.subject += fmt.Sprintf(" of %q", parent)
+	}
+	if len(naming.FormerIDs) > maxFormerIDs {
+		draft.Addf("FormerIDs", "has %d IDs; keep the first and the latest, at most %d", len(naming.FormerIDs), maxFormerIDs)
+	}
+	draft.claimID(parent, "", naming.ID)
+	for i, former := range naming.FormerIDs {
+		if former == naming.ID || slices.Index(naming.FormerIDs, former) != i {
+			draft.Addf(problem.At("FormerIDs", i), "%q is named twice; list each earlier ID once, and not the current one", former)
+		}
+		draft.claimID(parent, problem.At("FormerIDs", i), former)
+	}
+	draft.Stem = s.stem(draft.ID)
+	if naming.Name != "" {
+		draft.Stem = naming.Name
+		CheckName(naming.Name, "Name", draft.List)
+	}
+	return draft
+}
+
+// stem adds a hash where hyphens alone would blur the parts, as in "a-b" with "c" and "a" with "b-c".
+func (s *Scope) stem(id ID) string {
+	original := id.Original()
+	stem := s.Name + "-" + strings.ReplaceAll(original, "_", "-")
+	if strings.Contains(original, "_") && strings.Contains(original, "-") {
+		stem += "-" + names.Hash(original)
+	}
+	return stem
+}
+
+func (d *Draft) claimID(parent ID, field, id string) {
+	if !CheckWord(id, field, d.List) {
+		return
+	}
+	if parent.spellings == nil && id[0] < 'a' {
+		d.Addf(field, "%q must start with a letter", id)
+	}
+	key := claim{kind: d.kind, name: d.scope.Address(parent.With(id).String())}
+	if holder, taken := d.scope.registry.claims[key]; taken && (field == "" || holder != d.subject) {
+		d.Addf(field, "%q is already the ID, or a former ID, of %s; choose another", id, holder)
+		return
+	}
+	d.hold(key)
+}
+
+func (d *Draft) hold(key claim) {
+	claims := d.scope.registry.claims
+	claims[key] = d.subject
+	d.OnFailure(func() { delete(claims, key) })
+}
+
+// CheckWord checks text that becomes part of an address.
+func CheckWord(text, field string, problems *problem.List) bool {
+	switch {
+	case literal.HasToken(text):
+		problems.Addf(field, "the ID is a token, but must be known at synthesis")
+	case len(text) > maxIDLength:
+		problems.Addf(field, "%.20q... has %d characters; use at most %d", text, len(text), maxIDLength)
+	case !names.IsWord(text):
+		problems.Addf(field, "%q must be lower-case letters and digits with single hyphens between them%s", text, suchAs(text))
+	default:
+		return true
+	}
+	return false
+}
+
+// CheckName checks a cloud name, which may hold tokens.
+func CheckName(name, field string, problems *problem.List) {
+	if plain := literal.ReplaceTokens(name, "x"); !names.IsWord(plain) {
+		problems.Addf(field, "%q must be lower-case letters and digits with single hyphens between them%s", plain, suchAs(plain))
+	}
+}
+
+func suchAs(text string) string {
+	if near := names.Suggest(text); near != "" {
+		return fmt.Sprintf("; use %q", near)
+	}
+	return ""
+}
+
+// Part starts a construct that is made with this one, such as a group's own identity.
+func (d *Draft) Part(kind string, suffix ...string) *Draft {
+	part := *d
+	part.kind, part.ID = kind, d.ID.With(suffix...)
+	part.Stem = strings.Join(append([]string{d.Stem}, suffix...), "-")
+	return &part
+}
+
+// Subject names the construct in messages.
+func (d *Draft) Subject() string { return d.subject }
+
+// Name is [Draft.Claim] for the stem and any suffixes.
+func (d *Draft) Name(kind string, limit int, suffix ...string) string {
+	return d.Claim(kind, limit, strings.Join(append([]string{d.Stem}, suffix...), "-"))
+}
+
+// Claim fits name into limit, and refuses it if another construct's resource of that kind has it.
+func (d *Draft) Claim(kind string, limit int, name string) string {
+	fitted, err := d.scope.registry.tokenLengths.Fit(name, limit)
+	if err != nil {
+		d.Addf("Name", "cannot name the %s: %v", kind, err)
+		return name
+	}
+	key := claim{realm: d.scope.Realm, kind: "name of " + kind, name: fitted}
+	if holder, taken := d.scope.registry.claims[key]; !taken {
+		d.hold(key)
+	} else if holder != d.subject {
+		d.Addf("", "its %s would be named %q, as is that of %s; rename one of them", kind, literal.ReplaceTokens(fitted, "*"), holder)
+	}
+	return fitted
+}
+
+// Warnf records something that synthesis has to say.
+func (d *Draft) Warnf(format string, args ...any) {
+	d.pending.warnings = append(d.pending.warnings, d.subject+": "+fmt.Sprintf(format, args...))
+}
+
+// OnFailure registers how to take back something that was reserved for this draft.
+func (d *Draft) OnFailure(undo func()) { d.pending.undo = append(d.pending.undo, undo) }
+
+// Build puts handle in the stack and calls build, unless there are problems.
+// After an error the stack is as it was.
+func (d *Draft) Build(handle Handle, build func()) error {
+	err := d.Apply(func() {
+		d.create(d.scope.construct, handle)
+		build()
+	})
+	if base := handle.base(); err != nil && base.scope != nil {
+		base.discard(d.scope.construct)
+	}
+	return err
+}
+
+// BuildPart puts a part's handle in the stack. Call it while its whole is being built.
+func (d *Draft) BuildPart(whole *Base, handle Handle) {
+	d.create(whole.Construct, handle)
+	whole.parts = append(whole.parts, handle.base())
+}
+
+// Apply calls change unless there are problems. It ends a draft from [Amend].
+func (d *Draft) Apply(change func()) error {
+	if d.Len() == 0 {
+		d.Nest("", boundary.Catch(func() {
+			change()
+			d.announce()
+		}))
+	}
+	if d.Len() > 0 {
+		for _, undo := range d.pending.undo {
+			undo()
+		}
+	}
+	return d.Err(d.subject)
+}
+
+func (d *Draft) announce() {
+	registry := d.scope.registry
+	for _, warning := range d.pending.warnings {
+		if !slices.Contains(registry.warnings, warning) {
+			registry.warnings = append(registry.warnings, warning)
+			cdktf.Annotations_Of(d.scope.construct).AddWarning(&warning)
+		}
+	}
+}
+
+func (d *Draft) create(parent constructs.Construct, handle Handle) {
+	constructID := strings.ReplaceAll(d.kind, " ", "-") + "." + d.ID.String()
+	constructs.NewConstruct_Override(handle, parent, &constructID)
+	base := handle.base()
+	base.scope, base.id, base.stem, base.subject, base.constructID = d.scope, d.ID, d.Stem, d.subject, constructID
+}
+
+// Amend starts a change to a construct that exists.
+func Amend(base *Base) *Draft {
+	return &Draft{List: &problem.List{}, ID: base.id, Stem: base.stem, scope: base.scope, subject: base.subject, pending: &pending{}}
+}

@@ -1,0 +1,127 @@
+package node
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+)
+
+// MaxResources is the most resources and data sources that plinth adds to one stack.
+const MaxResources = 10_000
+
+const registryID = "plinth.registry"
+
+// registry is what one stack's constructs know of each other. It lives in the construct tree,
+// so that there is no global state.
+type registry struct {
+	constructs.Construct
+	stack                cdktf.TerraformStack
+	stackName, stackPath string
+
+	addresses    map[address]*entry
+	claims       map[claim]string
+	providers    map[string]cdktf.TerraformProvider
+	tokenLengths names.TokenLengths
+	checks       []func() []string
+	warnings     []string
+	hasMoves     bool
+}
+
+// address is unique in a stack. Its kind is the Go name of a binding, which costs no call to Node.
+type address struct{ kind, name string }
+
+// claim is an ID or a cloud name that one construct alone may use.
+type claim struct{ realm, kind, name string }
+
+func registryOf(stack cdktf.TerraformStack) *registry {
+	tree := stack.Node()
+	if found, ok := tree.TryFindChild(new(registryID)).(*registry); ok {
+		return found
+	}
+	made := &registry{
+		stack: stack, stackName: *tree.Id(), stackPath: *tree.Path(),
+		addresses:    map[address]*entry{},
+		claims:       map[claim]string{},
+		providers:    map[string]cdktf.TerraformProvider{},
+		tokenLengths: names.TokenLengths{},
+	}
+	constructs.NewConstruct_Override(made, stack, new(registryID))
+	tree.AddValidation(&validation{made})
+	return made
+}
+
+type validation struct{ registry *registry }
+
+// Validate implements constructs.IValidation.
+func (v *validation) Validate() *[]*string {
+	messages := v.registry.clashes(v.registry.stack)
+	for _, check := range v.registry.checks {
+		messages = append(messages, check()...)
+	}
+	result := make([]*string, len(messages))
+	for i := range messages {
+		result[i] = &messages[i]
+	}
+	return &result
+}
+
+// clashes finds users' resources at one of our addresses. cdktf would merge the two without a word.
+func (r *registry) clashes(root constructs.IConstruct) (messages []string) {
+	byName := map[string][]*entry{}
+	for key, held := range r.addresses {
+		byName[key.name] = append(byName[key.name], held)
+	}
+	for queue := slices.Clone(*root.Node().Children()); len(queue) > 0; queue = queue[1:] {
+		switch child := queue[0].(type) {
+		case Handle, *registry:
+		case cdktf.TerraformResource:
+			name := *child.FriendlyUniqueId()
+			for _, held := range byName[name] {
+				if kind := *child.TerraformResourceType(); held.resource != nil && kind == *held.resource.TerraformResourceType() {
+					messages = append(messages, fmt.Sprintf("%s.%s is the address of both %s and a resource of %s; give one of them another ID",
+						kind, name, *child.Node().Path(), held.owner.subject))
+				}
+			}
+		default:
+			queue = append(queue, *child.Node().Children()...)
+		}
+	}
+	return messages
+}
+
+// moves emits the stack's moved blocks.
+type moves struct {
+	cdktf.TerraformElement
+	registry *registry
+}
+
+func (r *registry) emitMoves() {
+	if !r.hasMoves {
+		r.hasMoves = true
+		cdktf.NewTerraformElement_Override(&moves{registry: r}, r, new("moves"), nil)
+	}
+}
+
+// ToTerraform chains each resource's spellings, as Terraform allows only one move into an address.
+func (m *moves) ToTerraform() any {
+	targets := map[string]string{}
+	for _, held := range m.registry.addresses {
+		if held.resource == nil || len(held.id.spellings) == 1 {
+			continue
+		}
+		start := *held.resource.TerraformResourceType() + "." + held.owner.scope.prefix
+		for i, former := range held.id.spellings[1:] {
+			targets[start+former] = start + held.id.spellings[i]
+		}
+	}
+	blocks := []map[string]string{}
+	for _, from := range slices.Sorted(maps.Keys(targets)) {
+		blocks = append(blocks, map[string]string{"from": from, "to": targets[from]})
+	}
+	return map[string]any{"moved": blocks}
+}
