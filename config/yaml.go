@@ -10,13 +10,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 )
 
-func parseYAML(text string) (root *node, fault *Problem) {
-	defer func() {
-		// The library dereferences nil on some unfinished tags and anchors.
-		if recover() != nil {
-			root, fault = nil, syntaxFault(0, "YAML", "a tag or an anchor has no value")
-		}
-	}()
+func parseYAML(text string) (*node, *Problem) {
 	lines := strings.Split(text, "\n")
 	if fault := checkYAMLLines(lines); fault != nil {
 		return nil, fault
@@ -37,7 +31,7 @@ func parseYAML(text string) (root *node, fault *Problem) {
 		return &node{}, nil
 	}
 	r := yamlReader{anchors: map[string]anchor{}}
-	root = r.value(file.Docs[0].Body)
+	root := r.value(file.Docs[0].Body)
 	return root, r.fault
 }
 

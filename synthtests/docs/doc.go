@@ -1,0 +1,2 @@
+// Package docs has no code. Its tests check the Markdown pages' Go blocks and links.
+package docs
