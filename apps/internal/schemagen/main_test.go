@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/goccy/go-yaml"
+	"github.com/google/go-cmp/cmp"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/plinth-infra/plinth/apps/catalog"
+)
+
+const appsFolder = "../.."
+
+func TestCommittedSchemasAreCurrent(t *testing.T) {
+	for _, app := range catalog.All() {
+		want, err := generate(app)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := os.ReadFile(schemaPath(appsFolder, app))
+		if diff := cmp.Diff(string(want), string(got)); diff != "" {
+			t.Errorf("%s: run `go generate ./apps/catalog` (read error: %v; -want +got):\n%s", app.Name, err, diff)
+		}
+	}
+}
+
+func TestEachExampleIsValidAgainstItsSchema(t *testing.T) {
+	for _, app := range catalog.All() {
+		t.Run(app.Name, func(t *testing.T) {
+			schema, err := jsonschema.NewCompiler().Compile(schemaPath(appsFolder, app))
+			if err != nil {
+				t.Fatal(err)
+			}
+			validate := func(config []byte) error {
+				text, err := yaml.YAMLToJSON(config)
+				if err != nil {
+					t.Fatal(err)
+				}
+				value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+				if err != nil {
+					t.Fatal(err)
+				}
+				return schema.Validate(value)
+			}
+			if err := validate(app.Example); err != nil {
+				t.Error(err)
+			}
+			if validate(append([]byte("no_such_key: 1\n"), app.Example...)) == nil {
+				t.Error("the schema accepts an unknown key")
+			}
+		})
+	}
+}
+
+func TestEveryKeyHasADescription(t *testing.T) {
+	docs := comments{packages: map[string]map[string]string{}}
+	for _, app := range catalog.All() {
+		_, err := app.Schema(func(owner reflect.Type, field string) string {
+			if docs.describe(owner, field) == "" {
+				t.Errorf("%s: %s.%s needs a doc comment", app.Name, owner, field)
+			}
+			return ""
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestDescriptionsNameKeysAndLeaveProseAlone(t *testing.T) {
+	type sample struct {
+		Min     int    `yaml:"min"`
+		Max     int    `yaml:"max"`
+		Cloud   string `yaml:"cloud"`
+		DiskGiB int    `yaml:"disk_gib"`
+	}
+	got := withKeys("Min and Max bound DiskGiB on Google Cloud and OpenShift.", reflect.TypeFor[sample]())
+	if want := "min and max bound disk_gib on Google Cloud and OpenShift."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
