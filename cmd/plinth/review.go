@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/plinth-infra/plinth/synthtests/review"
+)
+
+type reviewCommand struct {
+	Old    string   `arg:"" optional:"" help:"The deployed version: a Terraform JSON file, or a folder such as cdktf.out."`
+	New    string   `arg:"" optional:"" help:"The proposed version."`
+	Base   string   `placeholder:"GITREF" help:"Instead, compare the *.tf.json files under this folder with their versions at a git ref."`
+	Format string   `enum:"text,markdown,json" default:"text" help:"The report's format: text, markdown or json."`
+	FailOn []string `enum:"destroy,exposure" placeholder:"destroy,exposure" help:"Exit with 2 if the change may destroy a resource, or exposes one."`
+}
+
+// Run prints the report, whether or not it trips --fail-on.
+func (c *reviewCommand) Run(ctx context.Context, out *console) error {
+	report, err := c.report(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(out.stdout, c.render(report, out.stdout)); err != nil {
+		return err
+	}
+	var tripped []string
+	if slices.Contains(c.FailOn, "destroy") && report.Destroys() {
+		tripped = append(tripped, "destroy")
+	}
+	if slices.Contains(c.FailOn, "exposure") && len(report.Exposures) > 0 {
+		tripped = append(tripped, "exposure")
+	}
+	if len(tripped) > 0 {
+		return exitError{code: 2, err: fmt.Errorf("the change trips --fail-on %s", strings.Join(tripped, ","))}
+	}
+	return nil
+}
+
+func (c *reviewCommand) report(ctx context.Context) (*review.Report, error) {
+	switch {
+	case c.Base != "" && c.Old == "":
+		return review.Git(ctx, ".", c.Base)
+	case c.Base == "" && c.New != "":
+		return review.Paths(c.Old, c.New)
+	}
+	return nil, errors.New("plinth review: give either OLD and NEW, or --base GITREF")
+}
+
+func (c *reviewCommand) render(report *review.Report, to io.Writer) string {
+	file, isFile := to.(*os.File)
+	switch {
+	case c.Format == "json":
+		return report.JSON()
+	case c.Format == "markdown":
+		return report.Markdown()
+	case isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb":
+		return report.ColorText()
+	}
+	return report.Text()
+}

@@ -1,0 +1,137 @@
+package review
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/fatih/color"
+)
+
+// Text is the report as plain text.
+func (r *Report) Text() string {
+	return r.text(func(text string, _ ...color.Attribute) string { return text })
+}
+
+// ColorText is the report as text with a terminal's colours.
+func (r *Report) ColorText() string {
+	return r.text(func(text string, attributes ...color.Attribute) string {
+		style := color.New(attributes...)
+		style.EnableColor()
+		return style.Sprint(text)
+	})
+}
+
+func (r *Report) text(paint func(string, ...color.Attribute) string) string {
+	colors := map[tone]color.Attribute{calm: color.FgGreen, caution: color.FgYellow, danger: color.FgRed}
+	sections := r.outline()
+	several := severalStacks(sections)
+	var out strings.Builder
+	if len(sections) > 0 && !several {
+		out.WriteString(paint(printable(sections[0].entries[0].stack)+": ", color.Bold))
+	}
+	out.WriteString(paint(r.Summary(), color.Bold) + "\n")
+	for _, s := range sections {
+		fmt.Fprintf(&out, "\n%s\n", paint(fmt.Sprintf("%s (%d)", s.title, len(s.entries)), color.Bold, colors[s.tone]))
+		for _, e := range s.entries {
+			out.WriteString("  ")
+			if several {
+				out.WriteString(paint(printable(e.stack)+": ", color.Faint))
+			}
+			out.WriteString(paint(printable(e.subject), colors[s.tone]) + "\n")
+			if e.advice != "" {
+				fmt.Fprintf(&out, "      %s\n", e.advice)
+			}
+			for _, detail := range e.details {
+				fmt.Fprintf(&out, "      %s\n", printable(detail))
+			}
+		}
+	}
+	return out.String()
+}
+
+// GitHub refuses a comment of more than 65,536 characters. The rest is room for every section's heading.
+const maxMarkdown = 60_000
+
+// Markdown is the report as a pull-request comment. What is harmless is folded, and what does not fit is counted.
+func (r *Report) Markdown() string {
+	marks := map[tone]string{caution: "🟠", danger: "🔴"}
+	sections := r.outline()
+	several := severalStacks(sections)
+	var out strings.Builder
+	out.WriteString("## Infrastructure review")
+	if len(sections) > 0 && !several {
+		out.WriteString(": " + code(sections[0].entries[0].stack))
+	}
+	fmt.Fprintf(&out, "\n\n**%s**\n", r.Summary())
+	for i, s := range sections {
+		if s.tone == calm {
+			fmt.Fprintf(&out, "\n<details><summary>%s (%d)</summary>\n\n", s.title, len(s.entries))
+		} else {
+			fmt.Fprintf(&out, "\n### %s %s (%d)\n\n", marks[s.tone], s.title, len(s.entries))
+		}
+		// One long section must leave some room for those after it.
+		limit := maxMarkdown - 2000*(len(sections)-1-i)
+		for shown, e := range s.entries {
+			item := e.markdown(several)
+			if out.Len()+len(item) > limit {
+				fmt.Fprintf(&out, "- and %d more, which the text and JSON formats list\n", len(s.entries)-shown)
+				break
+			}
+			out.WriteString(item)
+		}
+		if s.tone == calm {
+			out.WriteString("\n</details>\n")
+		}
+	}
+	return out.String()
+}
+
+func (e entry) markdown(withStack bool) string {
+	item := "- **" + code(e.subject) + "**"
+	if withStack {
+		item += " in " + code(e.stack)
+	}
+	if e.advice != "" {
+		item += ". " + e.advice
+	}
+	for _, detail := range e.details {
+		item += "\n  - " + code(detail)
+	}
+	return item + "\n"
+}
+
+var backticks = regexp.MustCompile("`+")
+
+// code puts text in a code span, the one place where GitHub links, mentions and formats nothing.
+func code(text string) string {
+	fence, padding := "`", ""
+	for _, run := range backticks.FindAllString(text, -1) {
+		fence, padding = max(fence, run+"`"), " "
+	}
+	return fence + padding + printable(text) + padding + fence
+}
+
+// JSON is the report for programs. Each change's hazards lead its reasons.
+func (r *Report) JSON() string {
+	type change struct {
+		Stack   string   `json:"stack"`
+		Address string   `json:"address"`
+		Action  Action   `json:"action"`
+		Reasons []string `json:"reasons"`
+	}
+	document := struct {
+		Changes   []change   `json:"changes"`
+		Exposures []Exposure `json:"exposures"`
+	}{[]change{}, append([]Exposure{}, r.Exposures...)}
+	for _, c := range r.Changes {
+		reasons := []string{}
+		for _, hazard := range c.Hazards {
+			reasons = append(reasons, hazard.String())
+		}
+		document.Changes = append(document.Changes, change{c.Stack, c.Address, c.Action, append(reasons, c.Reasons...)})
+	}
+	encoded, _ := json.MarshalIndent(document, "", "  ") // Strings always encode.
+	return string(encoded) + "\n"
+}

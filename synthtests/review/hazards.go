@@ -1,0 +1,180 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plinth-infra/plinth/synthtests/review/internal/effects"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/hosted"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/plan"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/value"
+)
+
+// HazardKind is a kind of consequence.
+type HazardKind string
+
+// The kinds of hazard.
+const (
+	DataLoss    HazardKind = "data loss"
+	Unprotected HazardKind = "unprotected" // prevent_destroy no longer holds
+	Refused     HazardKind = "refused"     // the plan or the apply will fail
+	Breaks      HazardKind = "breaks"      // accepted, but the resource stops working
+	Rolls       HazardKind = "rolls machines"
+	Restarts    HazardKind = "restarts"
+	RunsCommand HazardKind = "runs a command"
+)
+
+var hazardOrder = []HazardKind{DataLoss, Unprotected, Refused, Breaks, Rolls, Restarts, RunsCommand}
+
+// Hazard is a consequence of a change that deserves a second look.
+type Hazard struct {
+	Kind   HazardKind
+	Detail string
+}
+
+func (h Hazard) String() string { return string(h.Kind) + ": " + h.Detail }
+
+// holdings says what is lost with a resource of each type.
+var holdings = map[string]string{
+	"aws_db_instance":              "the database",
+	"aws_dynamodb_table":           "the table's items",
+	"aws_ebs_volume":               "the disk's data",
+	"aws_efs_file_system":          "the files",
+	"aws_eks_cluster":              "the cluster and all its objects",
+	"aws_instance":                 "the machine's boot disk",
+	"aws_kms_key":                  "all that the key encrypts",
+	"aws_rds_cluster":              "the database",
+	"aws_route53_zone":             "the zone's records",
+	"aws_s3_bucket":                "the bucket's objects",
+	"google_compute_disk":          "the disk's data",
+	"google_compute_instance":      "the machine's boot disk",
+	"google_compute_region_disk":   "the disk's data",
+	"google_container_cluster":     "the cluster and all its objects",
+	"google_sql_database_instance": "the database",
+	"google_storage_bucket":        "the bucket's objects",
+}
+
+// rollers says which attributes of a group of machines replace them one by one when updated.
+var rollers = map[string][]string{
+	"aws_autoscaling_group":                        {"launch_template", "launch_configuration", "mixed_instances_policy", "vpc_zone_identifier"},
+	"aws_eks_node_group":                           {"launch_template", "version", "release_version"},
+	"google_compute_instance_group_manager":        {"version", "all_instances_config"},
+	"google_compute_region_instance_group_manager": {"version", "all_instances_config"},
+	"google_container_node_pool": {
+		"version", "node_config.machine_type", "node_config.image_type", "node_config.disk_size_gb", "node_config.disk_type",
+		"node_config.resource_labels", "node_config.workload_metadata_config", "node_config.kubelet_config", "node_config.linux_node_config",
+	},
+}
+
+var restarters = map[string][]string{
+	"aws_instance":            {"instance_type", "user_data", "user_data_base64"},
+	"google_compute_instance": {"machine_type", "service_account", "shielded_instance_config", "min_cpu_platform"},
+}
+
+func holding(r *plan.Resource) string {
+	switch {
+	case r.Type == "random_bytes" && strings.Contains(r.Address, "etcd_key"):
+		return "the etcd key, without which the cluster's secrets cannot be read"
+	case r.Type == "helm_release" && !hosted.Values(r.Body).IsZero():
+		return "the hosted cluster and all its objects"
+	case len(r.Body.All("stateful_disk")) > 0:
+		return "the machines' stateful disks"
+	}
+	return holdings[r.Type]
+}
+
+// destructionHazards are those of destroying the deployed resource, for good or to replace it.
+func destructionHazards(deployed *plan.Resource, verb string) []Hazard {
+	var found []Hazard
+	if held := holding(deployed); held != "" {
+		found = append(found, Hazard{DataLoss, verb + " " + held})
+	}
+	if deployed.Body.Get("deletion_protection").IsTrue() || deployed.Body.Get("enable_deletion_protection").IsTrue() {
+		found = append(found, Hazard{Refused, "its deletion protection stops the apply, after what depends on it is destroyed"})
+	}
+	return found
+}
+
+func deletionHazards(r *plan.Resource) []Hazard {
+	found := destructionHazards(r, "destroys")
+	if r.Lifecycle("prevent_destroy") {
+		found = append(found, Hazard{Unprotected, "its prevent_destroy is deleted with it, so Terraform will not stop this"})
+	}
+	return found
+}
+
+func hazards(r *plan.Resource) []Hazard {
+	var found []Hazard
+	switch r.Effect {
+	case effects.Replace:
+		found = slices.Concat(destructionHazards(r.Was, "destroys"), replacementHazards(r))
+	case effects.Unknown:
+		if held := holding(r.Was); held != "" {
+			found = append(found, Hazard{DataLoss, "may destroy " + held})
+		}
+		fallthrough
+	case effects.Update:
+		found = slices.Concat(found, updateHazards(r), hostedHazards(r))
+	case effects.None:
+	}
+	return found
+}
+
+func replacementHazards(r *plan.Resource) []Hazard {
+	var found []Hazard
+	switch {
+	case r.Lifecycle("prevent_destroy"):
+		found = append(found, Hazard{Refused, "prevent_destroy makes Terraform refuse the whole plan"})
+	case r.Was.Lifecycle("prevent_destroy"):
+		found = append(found, Hazard{Unprotected, "the same change removes its prevent_destroy"})
+	}
+	if rollers[r.Type] != nil {
+		found = append(found, Hazard{Rolls, "all its machines are replaced at once"})
+	}
+	if name := r.Body.Get("name"); r.CreateFirst && name.IsScalar() && name.Equal(r.Was.Body.Get("name")) && !relocates(r) {
+		found = append(found, Hazard{Refused, "the new one is created first under the same name, " + show(name)})
+	}
+	if slices.ContainsFunc(r.Meta.All("provisioner.local-exec.when"), func(when value.Value) bool { return when.Text == "destroy" }) && !r.CreateFirst {
+		found = append(found, Hazard{RunsCommand, "its destroy-time provisioner runs"})
+	}
+	return found
+}
+
+// relocates reports whether the replacement lands where the old name may be free.
+func relocates(r *plan.Resource) bool {
+	return len(r.Causes) > 0 || len(edited(r, "project", "region", "zone", "location", "vpc_id", "cluster", "cluster_name")) > 0
+}
+
+// edited returns those of the paths that have an edit at or under them.
+func edited(r *plan.Resource, paths ...string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return !slices.ContainsFunc(r.Edits, func(edit effects.Edit) bool { return strings.HasPrefix(edit.Path+".", path+".") })
+	})
+}
+
+func updateHazards(r *plan.Resource) []Hazard {
+	var found []Hazard
+	if causes := edited(r, rollers[r.Type]...); len(causes) > 0 && rollsByItself(r) {
+		found = append(found, Hazard{Rolls, "its machines are replaced in turn, for the change of " + strings.Join(causes, ", ")})
+	}
+	if causes := edited(r, restarters[r.Type]...); len(causes) > 0 {
+		found = append(found, Hazard{Restarts, "the machine is stopped and started, for the change of " + strings.Join(causes, ", ")})
+	}
+	for _, edit := range r.Edits {
+		if edit.Kind == effects.Shrink && slices.Contains([]string{"aws_ebs_volume.size", "aws_instance.root_block_device.volume_size"}, r.Type+"."+edit.Path) {
+			found = append(found, Hazard{Refused, fmt.Sprintf("EC2 cannot shrink a volume from %s to %s GiB", edit.Old.Text, edit.New.Text)})
+		}
+	}
+	return found
+}
+
+func rollsByItself(r *plan.Resource) bool {
+	switch {
+	case r.Type == "aws_autoscaling_group":
+		return len(r.Body.All("instance_refresh")) > 0
+	case strings.HasSuffix(r.Type, "group_manager"):
+		return r.Body.Get("update_policy.type").Text == "PROACTIVE"
+	}
+	return true
+}

@@ -1,0 +1,101 @@
+package value
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A symbol stands inside a string for a value that only the state or the cloud holds.
+// Its marks are Unicode noncharacters, which are reserved for such use and survive JSON encoding.
+const (
+	symbolOpen  = "\ufdd0"
+	symbolClose = "\ufdd1"
+)
+
+// Certainty says whether a symbol keeps the value that it has in the state.
+type Certainty string
+
+// The certainties.
+const (
+	Stable   Certainty = ""
+	Pending  Certainty = "\ufdd2" // known only after apply
+	Doubtful Certainty = "\ufdd3" // pending if a change of unknown effect is a replacement
+)
+
+var (
+	innermost = regexp.MustCompile("\ufdd0([^\ufdd0-\ufdd3]*)([\ufdd2\ufdd3]?)\ufdd1")
+	readable  = strings.NewReplacer(symbolOpen, "${", symbolClose, "}", string(Pending), "", string(Doubtful), "")
+	settled   = strings.NewReplacer(string(Pending), "", string(Doubtful), "")
+)
+
+// Symbol returns a value known only by name.
+func Symbol(name string, certainty Certainty) Value {
+	return Text(symbolOpen + name + string(certainty) + symbolClose)
+}
+
+// HasSymbol reports whether part of text is known only by name.
+func HasSymbol(text string) bool { return strings.Contains(text, symbolOpen) }
+
+// Symbols returns the names in text that have the given certainty.
+func Symbols(text string, certainty Certainty) []string {
+	var names []string
+	for _, match := range innermost.FindAllStringSubmatch(text, -1) {
+		if Certainty(match[2]) == certainty {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// ReplaceSymbols replaces each symbol by what text its name gives, from the inside out.
+func ReplaceSymbols(text string, replace func(name string) string) string {
+	for HasSymbol(text) {
+		next := innermost.ReplaceAllStringFunc(text, func(symbol string) string {
+			return replace(Settle(symbol[len(symbolOpen) : len(symbol)-len(symbolClose)]))
+		})
+		if next == text {
+			break
+		}
+		text = next
+	}
+	return text
+}
+
+// Settle makes every symbol in text stable, so that it names a thing and not one version of it.
+func Settle(text string) string {
+	if !HasSymbol(text) {
+		return text
+	}
+	return settled.Replace(text)
+}
+
+// Trust makes the doubtful symbols in text stable.
+func Trust(text string) string { return strings.ReplaceAll(text, string(Doubtful), "") }
+
+// Readable writes the symbols in text as Terraform references.
+func Readable(text string) string { return readable.Replace(text) }
+
+// Owner returns the address of the resource that a symbol's name starts with.
+func Owner(name string) string {
+	parts := strings.SplitN(name, ".", 3)
+	return strings.Join(parts[:min(2, len(parts))], ".")
+}
+
+// SymbolName returns the name of the symbol that text consists of, if it is just one.
+func SymbolName(text string) (name string, ok bool) {
+	name, opens := strings.CutPrefix(text, symbolOpen)
+	name, closes := strings.CutSuffix(name, symbolClose)
+	return Settle(strings.TrimRight(name, string(Pending+Doubtful))), opens && closes && !strings.Contains(name, symbolClose)
+}
+
+// Subject returns the address of the resource if text is one of its attributes, and otherwise the text.
+func Subject(text string) string {
+	switch name, ok := SymbolName(text); {
+	case !ok:
+		return Settle(text)
+	case strings.HasPrefix(name, "data.") || strings.HasPrefix(name, "module.") || strings.ContainsAny(name, "( "):
+		return name
+	default:
+		return Owner(name)
+	}
+}

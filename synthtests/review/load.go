@@ -1,0 +1,175 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plinth-infra/plinth/synthtests/review/internal/tfconfig"
+)
+
+const (
+	suffix      = ".tf.json"
+	synthesized = "cdk" + suffix
+)
+
+// Stack is one parsed Terraform JSON file.
+type Stack struct {
+	source string
+	config *tfconfig.Config
+}
+
+// Stacks holds stacks by name.
+type Stacks map[string]*Stack
+
+func (s Stacks) config(name string) *tfconfig.Config {
+	if s[name] == nil {
+		return tfconfig.Empty()
+	}
+	return s[name].config
+}
+
+// Parse reads a stack's JSON. Errors name it as source.
+func Parse(source string, data []byte) (*Stack, error) {
+	config, err := tfconfig.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return &Stack{source, config}, nil
+}
+
+// Paths reviews the change between two files or folders.
+// Two files are one stack, whatever their names. A file beside a folder is compared with its counterpart there.
+func Paths(before, after string) (*Report, error) {
+	oldStacks, oldIsOne, oldErr := load(before)
+	newStacks, newIsOne, newErr := load(after)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	var err error
+	switch {
+	case newIsOne:
+		oldStacks, err = counterpart(newStacks, oldStacks, before)
+	case oldIsOne:
+		newStacks, err = counterpart(oldStacks, newStacks, after)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Compare(oldStacks, newStacks)
+}
+
+func counterpart(one, many Stacks, folder string) (Stacks, error) {
+	for name := range one {
+		for other, stack := range many {
+			if other == name || len(many) == 1 {
+				return Stacks{name: stack}, nil
+			}
+		}
+		return nil, fmt.Errorf("%s holds several stacks and none is named %s; give one of their files", folder, name)
+	}
+	return many, nil
+}
+
+// Load reads a file, or every *.tf.json file under a folder such as cdktf.out.
+func Load(fileOrFolder string) (Stacks, error) {
+	stacks, _, err := load(fileOrFolder)
+	return stacks, err
+}
+
+func load(location string) (stacks Stacks, isOne bool, err error) {
+	info, err := os.Stat(location)
+	if err != nil {
+		return nil, false, err
+	}
+	if !info.IsDir() {
+		return loadOne(location)
+	}
+	var files []string
+	err = fs.WalkDir(os.DirFS(location), ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", location, err)
+		case entry.IsDir() && file != "." && isForeign(entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && strings.HasSuffix(file, suffix):
+			files = append(files, file)
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, false, err
+	case len(files) == 0:
+		return nil, false, fmt.Errorf("%s holds no *%s file", location, suffix)
+	case slices.Equal(files, []string{synthesized}):
+		return loadOne(filepath.Join(location, synthesized))
+	}
+	stacks, err = collect(files, func(file string) (*Stack, error) { return readFile(filepath.Join(location, file)) })
+	return stacks, false, err
+}
+
+// isForeign reports whether a folder holds other people's files.
+func isForeign(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "assets"
+}
+
+func loadOne(file string) (Stacks, bool, error) {
+	stack, err := readFile(file)
+	if err != nil {
+		return nil, false, err
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(file), ".json"), ".tf")
+	if filepath.Base(file) == synthesized {
+		folder, _ := filepath.Abs(filepath.Dir(file)) // The file was just read from there.
+		name = cmp.Or(stack.config.Name, filepath.Base(folder))
+	}
+	return Stacks{name: stack}, true, nil
+}
+
+func readFile(file string) (*Stack, error) {
+	opened, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	data, err := io.ReadAll(io.LimitReader(opened, tfconfig.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(file, data)
+}
+
+// collect reads files, given by slashed relative paths, and reports every bad one.
+func collect(files []string, read func(file string) (*Stack, error)) (Stacks, error) {
+	stacks := Stacks{}
+	var problems []error
+	for _, file := range files {
+		stack, err := read(file)
+		name := stackName(file)
+		if stacks[name] != nil {
+			name = file
+		}
+		stacks[name], problems = stack, append(problems, err)
+	}
+	return stacks, errors.Join(problems...)
+}
+
+// stackName shortens stacks/web/cdk.tf.json to web, and apps/gke/testdata/private.tf.json to apps/gke/private.
+func stackName(file string) string {
+	folder, name := path.Dir(file), strings.TrimSuffix(path.Base(file), suffix)
+	if path.Base(file) == synthesized && folder != "." {
+		folder, name = path.Dir(folder), path.Base(folder)
+	}
+	if base := path.Base(folder); base == "stacks" || base == "testdata" {
+		folder = path.Dir(folder)
+	}
+	return path.Join(folder, name)
+}

@@ -1,0 +1,166 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// tone is how alarming a section is.
+type tone int
+
+const (
+	calm tone = iota
+	caution
+	danger
+)
+
+// section is one part of a report for people. The terminal and Markdown show the same sections.
+type section struct {
+	title   string
+	tone    tone
+	entries []entry
+}
+
+type entry struct {
+	stack, subject string
+	// advice is plinth's own words; details may quote the config.
+	advice  string
+	details []string
+}
+
+// maxDetails keeps one resource from filling the screen. JSON has every reason.
+const maxDetails = 8
+
+var headings = map[Action]struct {
+	title, summary string
+	tone           tone
+}{
+	Delete:  {"Delete", "to delete", danger},
+	Replace: {"Replace", "to replace", danger},
+	Unknown: {"May replace", "that may be replaced", caution},
+	Update:  {"Update in place", "to update", calm},
+	Move:    {"Move", "to move", calm},
+	Create:  {"Create", "to create", calm},
+}
+
+func (r *Report) outline() []section {
+	exposed := section{title: "Exposure", tone: caution}
+	for _, exposure := range r.Exposures {
+		if exposure.Internet {
+			exposed.tone = danger
+		}
+		last := len(exposed.entries) - 1
+		if last < 0 || exposed.entries[last].stack != exposure.Stack || exposed.entries[last].subject != exposure.Address {
+			exposed.entries, last = append(exposed.entries, entry{stack: exposure.Stack, subject: exposure.Address}), last+1
+		}
+		exposed.entries[last].details = append(exposed.entries[last].details, exposure.Detail)
+	}
+	renames := section{title: "Looks like a rename", tone: caution}
+	for _, rename := range r.Renames {
+		renames.entries = append(renames.entries, entry{stack: rename.Stack, subject: rename.From + " → " + rename.To, advice: rename.advice()})
+	}
+	notes := section{title: "Notes"}
+	for _, note := range r.Notes {
+		notes.entries = append(notes.entries, entry{stack: note.Stack, subject: note.Text})
+	}
+	sections := []section{
+		r.hazardSection("Data loss", danger, DataLoss, Unprotected),
+		r.hazardSection("Will fail or break", danger, Refused, Breaks),
+		renames, exposed, r.actionSection(Delete), r.actionSection(Replace), r.actionSection(Unknown),
+		r.hazardSection("Disruption", caution, Rolls, Restarts, RunsCommand),
+		r.actionSection(Update), r.actionSection(Move), r.actionSection(Create), notes,
+	}
+	for _, s := range sections {
+		for i, e := range s.entries {
+			if len(e.details) > maxDetails {
+				s.entries[i].details = append(e.details[:maxDetails-1:maxDetails-1], fmt.Sprintf("and %d more", len(e.details)-maxDetails+1))
+			}
+		}
+	}
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.entries) == 0 })
+}
+
+func (r *Report) hazardSection(title string, tone tone, kinds ...HazardKind) section {
+	s := section{title: title, tone: tone}
+	for _, change := range r.Changes {
+		e := entry{stack: change.Stack, subject: change.Address}
+		for _, hazard := range change.Hazards {
+			if slices.Contains(kinds, hazard.Kind) {
+				e.details = append(e.details, hazard.Detail)
+			}
+		}
+		if len(e.details) > 0 {
+			s.entries = append(s.entries, e)
+		}
+	}
+	return s
+}
+
+func (r *Report) actionSection(action Action) section {
+	s := section{title: headings[action].title, tone: headings[action].tone}
+	for _, change := range r.Changes {
+		if change.Action != action {
+			continue
+		}
+		e := entry{stack: change.Stack, subject: change.Address}
+		if action != Delete { // Its only reason is a rename, which has a section.
+			e.details = change.Reasons
+		}
+		s.entries = append(s.entries, e)
+	}
+	return s
+}
+
+// Summary is the report in one line.
+func (r *Report) Summary() string {
+	totals := map[Action]int{}
+	for _, change := range r.Changes {
+		totals[change.Action]++
+	}
+	var parts []string
+	for _, action := range worstFirst {
+		if totals[action] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", totals[action], headings[action].summary))
+		}
+	}
+	summary := strings.Join(parts, ", ")
+	switch {
+	case len(r.Exposures) > 0:
+		return strings.TrimPrefix(summary+"; "+count(len(r.Exposures), "exposure")+".", "; ")
+	case summary == "":
+		return "No resource changes."
+	case r.Destroys():
+		return summary + "; nothing is exposed."
+	}
+	return summary + "; nothing is destroyed or exposed."
+}
+
+// severalStacks reports whether entries need their stack's name to be told apart.
+func severalStacks(sections []section) bool {
+	return slices.ContainsFunc(sections, func(s section) bool {
+		return slices.ContainsFunc(s.entries, func(e entry) bool { return e.stack != sections[0].entries[0].stack })
+	})
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// printable writes out what a terminal or a browser would obey: controls, line breaks and direction marks.
+func printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}

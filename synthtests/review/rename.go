@@ -1,0 +1,124 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plinth-infra/plinth/synthtests/review/internal/plan"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/value"
+)
+
+// Rename is a construct that seems to be deleted and created only because its ID changed.
+type Rename struct {
+	Stack string
+	// From and To are the parts of the addresses that differ.
+	From, To string
+	// Resources counts the resources that it would save.
+	Resources int
+}
+
+func (r Rename) advice() string {
+	return fmt.Sprintf("To keep its %s, add its former ID to FormerIDs (former_ids in an app's config).", count(r.Resources, "resource"))
+}
+
+// maxLookalikes bounds the search among identical resources.
+const maxLookalikes = 200
+
+func (r *Report) suggestRenames(stack string, p *plan.Plan) {
+	created, churned := map[string]bool{}, map[string]bool{}
+	for _, resource := range p.Gone {
+		churned[resource.Address] = true
+	}
+	for _, resource := range p.New {
+		if resource.Was == nil {
+			created[resource.Address], churned[resource.Address] = true, true
+		}
+	}
+	if len(p.Gone) == 0 || len(created) == 0 {
+		return
+	}
+	lookalikes := map[string][]string{}
+	for _, resource := range p.New {
+		if resource.Was == nil {
+			looks := appearance(resource, churned)
+			lookalikes[looks] = append(lookalikes[looks], resource.Address)
+		}
+	}
+	var guesses []renaming
+	votes := map[renaming]int{}
+	for _, resource := range p.Gone {
+		candidates := lookalikes[appearance(resource, churned)]
+		if guess, ok := closest(resource.Address, candidates[:min(len(candidates), maxLookalikes)]); ok {
+			if votes[guess]++; votes[guess] == 1 {
+				guesses = append(guesses, guess)
+			}
+		}
+	}
+	slices.SortStableFunc(guesses, func(a, b renaming) int { return cmp.Compare(votes[b], votes[a]) })
+
+	successors := map[string]string{}
+	for _, guess := range guesses[:min(len(guesses), maxLookalikes)] {
+		rename := Rename{Stack: stack, From: guess.from, To: guess.to}
+		for _, resource := range p.Gone {
+			if next := guess.apply(resource.Address); created[next] && successors[resource.Address] == "" {
+				successors[resource.Address], created[next] = next, false
+				rename.Resources++
+			}
+		}
+		if rename.Resources > 0 {
+			r.Renames = append(r.Renames, rename)
+		}
+	}
+	for i, change := range r.Changes {
+		if next := successors[change.Address]; next != "" && change.Stack == stack && change.Action == Delete {
+			r.Changes[i].Reasons = []string{"looks renamed to " + next + "; FormerIDs (former_ids) would keep it"}
+		}
+	}
+}
+
+// appearance is a resource without its names, or those of the resources that come and go with it.
+func appearance(r *plan.Resource, churned map[string]bool) string {
+	body := r.Body
+	for _, name := range []string{"name", "name_prefix", "description", "display_name", "account_id", "tags", "labels"} {
+		body = body.With(name, value.Value{})
+	}
+	return r.Type + value.ReplaceSymbols(body.JSON(), func(name string) string {
+		if owner := value.Owner(name); churned[owner] {
+			return strings.TrimPrefix(name, owner)
+		}
+		return name
+	})
+}
+
+// renaming replaces a run of words in addresses.
+type renaming struct{ from, to string }
+
+func (r renaming) apply(address string) string {
+	resourceType, name, _ := strings.Cut(address, ".")
+	renamed := strings.ReplaceAll("_"+name+"_", "_"+r.from+"_", "_"+r.to+"_")
+	return resourceType + "." + renamed[1:len(renamed)-1]
+}
+
+// closest returns the smallest renaming that turns an address into one of the candidates.
+func closest(address string, candidates []string) (best renaming, found bool) {
+	words := func(address string) []string { return strings.Split(address[strings.IndexByte(address, '.')+1:], "_") }
+	most := -1
+	for _, candidate := range candidates {
+		from, to := words(address), words(candidate)
+		shared := 0
+		for len(from) > 1 && len(to) > 1 && from[len(from)-1] == to[len(to)-1] {
+			from, to, shared = from[:len(from)-1], to[:len(to)-1], shared+1
+		}
+		for len(from) > 1 && len(to) > 1 && from[0] == to[0] {
+			from, to, shared = from[1:], to[1:], shared+1
+		}
+		if shared > most {
+			best, most = renaming{strings.Join(from, "_"), strings.Join(to, "_")}, shared
+		}
+	}
+	// A lone letter is a zone, and a number a port or a position: neither is an ID.
+	isID := func(words string) bool { return len(words) > 1 && strings.Trim(words, "0123456789_-") != "" }
+	return best, isID(best.from) && isID(best.to)
+}
