@@ -1,0 +1,103 @@
+package harness
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Env is the whole environment of a tool.
+type Env map[string]string
+
+// With returns a copy of env with more variables.
+func (env Env) With(more Env) Env {
+	merged := maps.Clone(env)
+	maps.Copy(merged, more)
+	return merged
+}
+
+// List returns the variables in the form of [os.Environ].
+func (env Env) List() []string {
+	list := make([]string, 0, len(env))
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	return list
+}
+
+// personal matches the variables that could lead a tool to the developer's own accounts.
+var personal = regexp.MustCompile(`(?i)^(AWS|GOOGLE|GCLOUD|CLOUDSDK|TF|CDKTF|KUBE|HELM|VAULT|TRIVY|MOTO)_|_PROXY$`)
+
+// deadEnd is the proxy for everything but loopback. It lasts as long as the process.
+var deadEnd = sync.OnceValue(func() *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "tests reach loopback only", http.StatusForbidden)
+	}))
+})
+
+// Offline returns an environment with the pinned tools on PATH, dummy credentials and no way past loopback.
+// It is enough to validate any stack and to plan a Google one. The go command cannot download in it.
+func Offline(t T) Env {
+	t.Helper()
+	env := Env{}
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); !personal.MatchString(name) {
+			env[name] = value
+		}
+	}
+	return env.With(Env{
+		"PATH": strings.Join(append(toolFolders(), env["PATH"]), string(os.PathListSeparator)),
+
+		"HTTP_PROXY":            deadEnd().URL,
+		"HTTPS_PROXY":           deadEnd().URL,
+		"NO_PROXY":              "127.0.0.1,localhost",
+		"CHECKPOINT_DISABLE":    "1",
+		"DISABLE_VERSION_CHECK": "true",
+		"KUBECONFIG":            os.DevNull,
+
+		"AWS_ACCESS_KEY_ID":           dummyCredential,
+		"AWS_SECRET_ACCESS_KEY":       dummyCredential,
+		"AWS_CONFIG_FILE":             os.DevNull,
+		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		"AWS_EC2_METADATA_DISABLED":   "true",
+
+		"GOOGLE_OAUTH_ACCESS_TOKEN":      dummyCredential,
+		"GOOGLE_COMPUTE_CUSTOM_ENDPOINT": googleImages().URL + "/",
+		"GCE_METADATA_HOST":              deadEnd().Listener.Addr().String(),
+
+		"TF_CLI_CONFIG_FILE": providersInPlace(t),
+		// Terraform and the providers spend a quarter of their short lives collecting garbage.
+		"GOGC": "300",
+	})
+}
+
+const dummyCredential = "testing"
+
+// WithProviderInstall returns an environment in which `terraform init` installs providers as it does for a user,
+// and so checks version constraints. Each command then hashes the providers, which takes a second for AWS.
+func (env Env) WithProviderInstall(t T) Env {
+	t.Helper()
+	return env.With(Env{"TF_CLI_CONFIG_FILE": terraformSettings(t, "")})
+}
+
+// providersInPlace makes Terraform and OpenTofu run the providers where they lie, with no init, copy or hash.
+func providersInPlace(t T) string {
+	t.Helper()
+	var overrides strings.Builder
+	for name, binary := range providerBinaries(t) {
+		fmt.Fprintf(&overrides, "%q = %q\n", "hashicorp/"+name, filepath.Dir(binary))
+	}
+	return terraformSettings(t, "dev_overrides {\n"+overrides.String()+"}")
+}
+
+func terraformSettings(t T, overrides string) string {
+	t.Helper()
+	settings := fmt.Appendf(nil, "provider_installation {\n%s\nfilesystem_mirror { path = %q }\n}\n", overrides, providerMirror())
+	return WriteFile(t, filepath.Join(t.TempDir(), "settings.tfrc"), settings)
+}

@@ -1,0 +1,75 @@
+package harness
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"sync"
+)
+
+// googleImages answers the one question that a plan asks Google: which image is the newest of a family.
+var googleImages = sync.OnceValue(func() *httptest.Server {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /projects/{project}/global/images/family/{family}", func(w http.ResponseWriter, r *http.Request) {
+		name := r.PathValue("family") + "-v20260101"
+		link := "https://www.googleapis.com/compute/v1/projects/" + r.PathValue("project") + "/global/images/" + name
+		fmt.Fprintf(w, `{"name": %q, "family": %q, "selfLink": %q}`, name, r.PathValue("family"), link)
+	})
+	return httptest.NewServer(mux)
+})
+
+// mockApply gives well-formed values to the computed attributes that the provider validates where they are used.
+const mockApply = `
+mock_provider "google" {
+  mock_resource "google_service_account" {
+    defaults = {
+      name   = "projects/mock-project/serviceAccounts/mock-account@mock-project.iam.gserviceaccount.com"
+      email  = "mock-account@mock-project.iam.gserviceaccount.com"
+      member = "serviceAccount:mock-account@mock-project.iam.gserviceaccount.com"
+    }
+  }
+  mock_resource "google_compute_address" {
+    defaults = { address = "192.0.2.1" }
+  }
+  mock_resource "google_compute_global_address" {
+    defaults = { address = "192.0.2.2" }
+  }
+}
+
+run "apply" {}
+`
+
+// MockApply applies a Google stack with `terraform test` and a mock provider, which evaluates every expression
+// that a plan leaves unknown. It decodes the outputs as [Outputs] does.
+func MockApply[V any](t T, w *Workspace) V {
+	t.Helper()
+	WriteFile(t, filepath.Join(w.Dir, "mock.tftest.hcl"), []byte(mockApply))
+	printed, failure := TryOutput(w.env.Command(t, w.Dir, w.Exec.ExecPath(), "test", "-json", "-verbose"))
+
+	var outputs object
+	for line := range bytes.Lines(printed) {
+		message := Decode[struct {
+			Diagnostic struct{ Severity, Summary, Detail, Address string }
+			State      *struct {
+				Outputs map[string]struct{ Value json.RawMessage }
+			} `json:"test_state"`
+		}](t, line)
+		if problem := message.Diagnostic; problem.Severity == "error" {
+			t.Fatalf("mock apply: %s: %s: %s", problem.Address, problem.Summary, problem.Detail)
+		}
+		if message.State != nil {
+			outputs = object{}
+			for name, output := range message.State.Outputs {
+				outputs[name] = output.Value
+			}
+		}
+	}
+	Check(t, failure)
+	if outputs == nil {
+		t.Fatalf("the mock apply applied nothing:\n%s", printed)
+	}
+	return Decode[V](t, Encode(t, outputs))
+}

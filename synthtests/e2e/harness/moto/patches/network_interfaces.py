@@ -1,0 +1,23 @@
+"""Faults of moto's network interfaces."""
+
+from moto.ec2.models.instances import Instance
+from patching import wrap
+
+
+@wrap(Instance, "prep_nics")
+def own_the_implicit_interface(original, self, interfaces, *args, **kwargs):
+    """moto keeps the interface that it made for an instance after that instance has gone."""
+    original(interfaces, *args, **kwargs)
+    if not interfaces:
+        self.nics[0].delete_on_termination = True
+
+
+@wrap(Instance, "terminate")
+def release_interfaces(original, self):
+    """moto keeps a terminated instance's interfaces attached, so destroying one fails or hangs."""
+    state = original()
+    interfaces = dict(self.nics)
+    for interface in interfaces.values():
+        self.detach_eni(interface)
+    self.nics = interfaces  # moto cannot describe an instance without them
+    return state

@@ -1,0 +1,101 @@
+package harness
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Action is what a plan does to a resource.
+type Action string
+
+// The actions, named as `plinth review` names them. A resource that moves and also changes has the change's action.
+const (
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+	Move    Action = "move"
+)
+
+// Plan is what Terraform would do.
+type Plan struct {
+	*tfjson.Plan
+	// Text is the plan as Terraform prints it.
+	Text string
+}
+
+// Plan compares the configuration with the state.
+func (w *Workspace) Plan(t T) *Plan {
+	t.Helper()
+	plan, err := w.TryPlan(t)
+	Check(t, err)
+	return plan
+}
+
+// TryPlan is [Workspace.Plan] for a configuration that may be refused.
+func (w *Workspace) TryPlan(t T) (*Plan, error) {
+	file := filepath.Join(t.TempDir(), "plan")
+	text, _, err := w.printPlan(t, tfexec.Out(file))
+	if err != nil {
+		return nil, err
+	}
+	plan, err := w.Exec.ShowPlanFile(t.Context(), file)
+	return &Plan{Plan: plan, Text: text}, err
+}
+
+// RequireEmptyPlan stops the test, printing the plan, if Terraform would change anything.
+func (w *Workspace) RequireEmptyPlan(t T) {
+	t.Helper()
+	text, changes, err := w.printPlan(t)
+	Check(t, err)
+	if changes {
+		t.Fatalf("the plan is not empty:\n%s", text)
+	}
+}
+
+func (w *Workspace) printPlan(t T, options ...tfexec.PlanOption) (text string, changes bool, err error) {
+	var printed strings.Builder
+	w.Exec.SetStdout(&printed)
+	defer w.Exec.SetStdout(nil)
+	changes, err = w.Exec.Plan(t.Context(), append(options, tfexec.Refresh(!w.madeUp))...)
+	return printed.String(), changes, err
+}
+
+// Actions returns what happens to each managed resource that does not stay as it is, by address.
+func (p *Plan) Actions() map[string]Action {
+	actions := map[string]Action{}
+	for _, resource := range p.ResourceChanges {
+		switch planned := resource.Change.Actions; {
+		case resource.Mode != tfjson.ManagedResourceMode:
+		case planned.Replace():
+			actions[resource.Address] = Replace
+		case planned.Create():
+			actions[resource.Address] = Create
+		case planned.Update():
+			actions[resource.Address] = Update
+		case planned.Delete():
+			actions[resource.Address] = Delete
+		case resource.PreviousAddress != "":
+			actions[resource.Address] = Move
+		}
+	}
+	return actions
+}
+
+// IsEmpty reports whether every resource stays as it is.
+func (p *Plan) IsEmpty() bool { return len(p.Actions()) == 0 }
+
+// Addresses returns the resources that get the action, in Terraform's order.
+func (p *Plan) Addresses(action Action) []string {
+	actions := p.Actions()
+	var addresses []string
+	for _, resource := range p.ResourceChanges {
+		if actions[resource.Address] == action {
+			addresses = append(addresses, resource.Address)
+		}
+	}
+	return addresses
+}

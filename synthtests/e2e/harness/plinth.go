@@ -1,0 +1,57 @@
+package harness
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"syscall"
+)
+
+// Plinth returns the path of the plinth command, built from the checkout.
+func Plinth(t T) string {
+	t.Helper()
+	path, err := buildPlinth()
+	Check(t, err)
+	return path
+}
+
+// Test packages share one file, which go build leaves alone when it is current, so only the first links it.
+var buildPlinth = sync.OnceValues(func() (string, error) {
+	lock, err := os.Create(Checkout(".tools/plinth.lock"))
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+		return "", err
+	}
+	path := Checkout(".tools/bin/plinth")
+	_, err = TryOutput(exec.Command("go", "build", "-C", Checkout(), "-ldflags=-s -w", "-o", path, "./cmd/plinth"))
+	return path, err
+})
+
+// Example returns an app's own config.yaml.
+func Example(t T, app string) []byte {
+	t.Helper()
+	return ReadFile(t, Checkout("apps", app, "config.yaml"))
+}
+
+// Synth runs `plinth synth` on a YAML config and returns the cdk.tf.json of a stack named after the app.
+func Synth(t T, app string, config []byte) []byte {
+	t.Helper()
+	file := WriteFile(t, filepath.Join(t.TempDir(), "config.yaml"), config)
+	return ReadFile(t, filepath.Join(SynthFile(t, t.TempDir(), app, file), configFile))
+}
+
+// SynthFile runs `plinth synth` in dir, which gets the output and any local state, and returns the stack's folder.
+// The stack is named after the app.
+func SynthFile(t T, dir, app, file string) string {
+	t.Helper()
+	Output(t, Offline(t).Command(t, dir, Plinth(t), "synth", app, "--config", file, "--stack", app))
+	return stackFolder(dir, app)
+}
+
+func stackFolder(project, stack string) string {
+	return filepath.Join(project, "cdktf.out", "stacks", stack)
+}
