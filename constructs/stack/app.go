@@ -2,8 +2,7 @@
 // attaches state backends, reports cdktf's failures as errors and writes the output atomically.
 //
 // Importing the package also makes cdktf start several times faster, in programs and in tests,
-// with the same output. PLINTH_EAGER_PROVIDERS=1 turns that off. The import replaces jsii's
-// runtime, so no package may create cdktf objects while packages are still being initialised.
+// with the same output. PLINTH_EAGER_PROVIDERS=1 turns that off.
 package stack
 
 import (
@@ -12,8 +11,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
@@ -118,20 +119,24 @@ func (a *App) Synth() error {
 }
 
 func (a *App) writeDraft() {
-	aspects := *cdktf.Aspects_Of(a.root).All()
-	stateDir := localStateDir(a.outDir)
-	for _, child := range *a.root.Node().Children() {
-		if !*cdktf.TerraformStack_IsStack(child) {
-			continue
-		}
-		stack := cdktf.TerraformStack_Of(child)
-		// cdktf visits a stack's Aspects and silently skips the app's.
-		for _, aspect := range aspects {
-			cdktf.Aspects_Of(stack).Add(aspect)
-		}
-		defaultToLocalState(stack, stateDir)
-	}
+	prepareStacks(a.root, nil, localStateDir(a.outDir))
 	a.root.Synth()
+}
+
+// prepareStacks gives each stack under scope a backend, and the Aspects above it, which cdktf silently skips.
+func prepareStacks(scope constructs.IConstruct, inherited []cdktf.IAspect, stateDir string) {
+	aspects := cdktf.Aspects_Of(scope)
+	if *cdktf.TerraformStack_IsStack(scope) {
+		for _, aspect := range inherited {
+			aspects.Add(aspect)
+		}
+		defaultToLocalState(cdktf.TerraformStack_Of(scope), stateDir)
+		return
+	}
+	inherited = slices.Concat(inherited, *aspects.All())
+	for _, child := range *scope.Node().Children() {
+		prepareStacks(child, inherited, stateDir)
+	}
 }
 
 // cdktf follows its list of failures with ways to turn validation off, which an App does not offer.

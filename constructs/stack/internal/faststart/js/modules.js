@@ -1,0 +1,46 @@
+// Loads only the JavaScript that a program uses.
+"use strict";
+const fs = require("fs");
+const Module = require("module");
+const path = require("path");
+
+// jsii links each package into a folder of this run's own, and requires it by its full path.
+const PACKAGE = /^.*[\\/]jsii-kernel-[^\\/]+[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
+const CDKTF_SOURCE = /[\\/]node_modules[\\/]cdktf[\\/]lib[\\/]/;
+
+exports.loadLess = () => {
+  const load = Module._load;
+  Module._load = (request, parent, ...rest) => {
+    if (!parent || !CDKTF_SOURCE.test(parent.filename)) return load(preferLazyIndex(request), parent, ...rest);
+    // cdktf loads these, 200 files, for zip assets and version checks, which few stacks have.
+    if (request === "archiver" || request === "semver") return onFirstUse(() => load(request, parent, ...rest));
+    const loaded = load(request, parent, ...rest);
+    // Each token and nested block records its JavaScript stack, which says nothing about a Go program.
+    if (request.endsWith("/stack-trace") && loaded.captureStackTrace) loaded.captureStackTrace = () => [];
+    return loaded;
+  };
+  dropSourceMaps();
+};
+
+// A provider's index requires every one of its modules; its lazy index does so on demand.
+function preferLazyIndex(request) {
+  const [folder] = PACKAGE.exec(request) || [];
+  if (!folder || request !== path.join(folder, "lib", "index.js")) return request;
+  const lazyIndex = path.join(folder, "lib", "lazy-index.js");
+  return fs.existsSync(lazyIndex) ? lazyIndex : request;
+}
+
+function onFirstUse(load) {
+  return new Proxy(() => {}, { apply: (_, self, args) => load().apply(self, args), get: (_, key) => load()[key] });
+}
+
+// Five sixths of a provider's module is its source map, which V8 would scan and keep.
+function dropSourceMaps() {
+  if (process.sourceMapsEnabled) return;
+  const compile = Module.prototype._compile;
+  Module.prototype._compile = function (source, file, ...rest) {
+    const start = PACKAGE.test(file) ? source.indexOf("\n//# sourceMappingURL=data:") : -1;
+    const isLastLine = start >= 0 && !source.includes("\n", start + 1);
+    return compile.call(this, isLastLine ? source.slice(0, start) : source, file, ...rest);
+  };
+}
