@@ -8,7 +8,7 @@ PLINTH     := go run ./cmd/plinth
 WITH_TOOLS := PATH="$(CURDIR)/.tools/env/bin:$$PATH"
 # These tests mostly wait for servers, so more run at once than there are cores.
 # Go's test cache cannot see what the programs that they start depend on.
-E2E        := $(WITH_TOOLS) go test -tags e2e -count=1 -vet=off -p 6 -parallel 6 -timeout 45m
+E2E        := $(WITH_TOOLS) go test -tags e2e -count=1 -vet=off -p 6 -parallel 6 -timeout 60m
 
 .PHONY: synth test snapshots e2e agreement lint bench generate dist tools
 

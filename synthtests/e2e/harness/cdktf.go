@@ -29,7 +29,7 @@ func NewProject(t T, env Env) *Project {
 func CheckoutProject(t T, env Env) *Project {
 	t.Helper()
 	project := OpenProject(t, env, t.TempDir())
-	for _, name := range []string{"go.mod", "go.sum", "apps", "cmd", "config", "constructs", "synthtests"} {
+	for _, name := range []string{"go.mod", "go.sum", "apps", "cmd", "config", "constructs", "internal", "synthtests"} {
 		Check(t, os.Symlink(Checkout(name), filepath.Join(project.Dir, name)))
 	}
 	WriteFile(t, filepath.Join(project.Dir, "cdktf.json"), ReadFile(t, Checkout("cdktf.json")))

@@ -48,7 +48,7 @@ func (in inventor) invent(path string, kind cty.Type) any {
 	used := strings.Contains(in.config, path) || strings.HasSuffix(path, ".id")
 	switch {
 	case kind == cty.String && used:
-		return inventText(path)
+		return InventText(path)
 	case kind == cty.String:
 		return ""
 	case kind == cty.Number && used:
@@ -73,8 +73,8 @@ func (in inventor) invent(path string, kind cty.Type) any {
 	return nil
 }
 
-// inventText returns a value that is particular to the attribute and has the form that providers check for.
-func inventText(path string) string {
+// InventText returns a value for an attribute such as "aws_lb.web.arn": particular to it, and of the form that providers check for.
+func InventText(path string) string {
 	sum := crc32.ChecksumIEEE([]byte(path))
 	name := fmt.Sprintf("x%08x", sum)
 	kind, _, _ := strings.Cut(path, ".")
