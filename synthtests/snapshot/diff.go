@@ -27,9 +27,10 @@ func Diff(before, after *Stack) Changes {
 			changes.Changed = append(changes.Changed, address)
 		}
 	}
-	changes.Added = slices.DeleteFunc(slices.Sorted(maps.Keys(after.blocks)), before.Has)
-	if len(changes.Added) == 0 {
-		changes.Added = nil
+	for _, address := range slices.Sorted(maps.Keys(after.blocks)) {
+		if !before.Has(address) {
+			changes.Added = append(changes.Added, address)
+		}
 	}
 	return changes
 }

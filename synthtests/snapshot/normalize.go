@@ -44,9 +44,9 @@ func Parse(data []byte) (*Stack, error) {
 // Deeper down, a "//" key is the user's data, so it stays.
 func strip(document object) {
 	delete(document, "//")
-	for _, body := range index(document) {
-		if body, isBlock := body.value.(object); isBlock && body != nil {
-			stripComment(body)
+	for _, block := range index(document) {
+		if body, _ := block.value.(object); block.section != "locals" && child(body, "//")["metadata"] != nil {
+			delete(body, "//")
 		}
 	}
 	settings := child(document, "terraform")
@@ -59,12 +59,6 @@ func strip(document object) {
 		if path, found := config["path"].(string); found && source["backend"] == "local" && filepath.IsAbs(path) {
 			config["path"] = filepath.Base(path)
 		}
-	}
-}
-
-func stripComment(body object) {
-	if child(body, "//")["metadata"] != nil {
-		delete(body, "//")
 	}
 }
 

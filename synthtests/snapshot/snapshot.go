@@ -7,15 +7,19 @@ package snapshot
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/plinth-infra/plinth/constructs/stack"
+	"github.com/plinth-infra/plinth/synthtests/review"
 )
 
 // StackName is the name of the stack that a [Build] function receives.
@@ -86,8 +90,8 @@ func match(t testing.TB, name string, got *Stack) *Stack {
 		t.Fatalf("snapshot name %q must name a file inside testdata", name)
 	}
 	path := filepath.Join("testdata", name+".tf.json")
-	if enabled(updateVariable) {
-		update(t, path, got)
+	if updating() {
+		update(t, name, path, got)
 		return got
 	}
 	want, err := load(path)
@@ -97,15 +101,20 @@ func match(t testing.TB, name string, got *Stack) *Stack {
 	case err != nil:
 		t.Errorf("%v; restore the file, or rewrite it with %s=1 go test", err, updateVariable)
 	case !bytes.Equal(want.JSON(), got.JSON()):
-		t.Errorf("the stack differs from %s:\n\n%s\nIf that is intended, run %s=1 go test.", path, describe(name, want, got), updateVariable)
+		t.Errorf("the stack differs from %s:\n\n%s\n%s\nIf that is intended, run %s=1 go test.",
+			path, Diff(want, got), reviewOf(name, want, got), updateVariable)
 	}
 	return got
 }
 
-func update(t testing.TB, path string, got *Stack) {
+func update(t testing.TB, name, path string, got *Stack) {
 	t.Helper()
-	if enabled("CI") {
+	if inCI() {
 		t.Fatalf("%s is set under CI, where it would make every snapshot pass; update on your own machine and commit the files", updateVariable)
+	}
+	if old, err := load(path); err == nil && !bytes.Equal(old.JSON(), got.JSON()) {
+		// Not t.Log, which a passing test shows only under -v.
+		fmt.Printf("updating %s\n%s", path, reviewOf(name, old, got))
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		t.Fatal(err)
@@ -115,9 +124,21 @@ func update(t testing.TB, path string, got *Stack) {
 	}
 }
 
-func describe(_ string, want, got *Stack) string { return Diff(want, got).String() }
+// reviewOf says what deploying the change would replace, delete or expose.
+func reviewOf(name string, before, after *Stack) string {
+	report, err := review.Documents(name, before.JSON(), after.JSON())
+	if err != nil {
+		return fmt.Sprintf("The change could not be reviewed: %v\n", err)
+	}
+	return report.Text()
+}
 
-func enabled(variable string) bool {
-	on, _ := strconv.ParseBool(os.Getenv(variable))
+func updating() bool {
+	on, _ := strconv.ParseBool(os.Getenv(updateVariable))
 	return on
+}
+
+// Some services set CI to their own name.
+func inCI() bool {
+	return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
 }
