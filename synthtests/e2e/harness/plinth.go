@@ -1,11 +1,11 @@
 package harness
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
-	"syscall"
+
+	"github.com/gofrs/flock"
 )
 
 // Plinth returns the path of the plinth command, built from the checkout.
@@ -18,16 +18,13 @@ func Plinth(t T) string {
 
 // Test packages share one file, which go build leaves alone when it is current, so only the first links it.
 var buildPlinth = sync.OnceValues(func() (string, error) {
-	lock, err := os.Create(Checkout(".tools/plinth.lock"))
-	if err != nil {
+	lock := flock.New(Checkout(".tools/plinth.lock"))
+	if err := lock.Lock(); err != nil {
 		return "", err
 	}
 	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return "", err
-	}
 	path := Checkout(".tools/bin/plinth")
-	_, err = TryOutput(exec.Command("go", "build", "-C", Checkout(), "-ldflags=-s -w", "-o", path, "./cmd/plinth"))
+	_, err := TryOutput(exec.Command("go", "build", "-C", Checkout(), "-ldflags=-s -w", "-o", path, "./cmd/plinth"))
 	return path, err
 })
 

@@ -3,7 +3,6 @@ package harness
 import (
 	"path/filepath"
 	"slices"
-	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
@@ -55,7 +54,7 @@ func (w *Workspace) adopt(t T, plan *Plan, invent inventor) {
 		if resource.Mode != tfjson.ManagedResourceMode || change.After == nil {
 			continue
 		}
-		schema := w.schema(t, resource)
+		schema := w.Provider(t, resource.Type).ResourceSchemas[resource.Type]
 		kind := blockType(schema.Block)
 		attributes := invent.fill(resource.Address, kind, change.After, change.AfterUnknown, change.Before).(object)
 		if resource.Type == "terraform_data" {
@@ -108,19 +107,3 @@ func sensitivePaths(path []object, kind cty.Type, marks any) (paths [][]object) 
 	return paths
 }
 
-// schemas holds each provider's *tfjson.ProviderSchema by address, because AWS's takes seconds to read.
-var schemas sync.Map
-
-func (w *Workspace) schema(t T, resource *tfjson.ResourceChange) *tfjson.Schema {
-	t.Helper()
-	provider, known := schemas.Load(resource.ProviderName)
-	if !known {
-		all, err := w.Exec.ProvidersSchema(t.Context())
-		Check(t, err)
-		for address, schema := range all.Schemas {
-			schemas.Store(address, schema)
-		}
-		provider = all.Schemas[resource.ProviderName]
-	}
-	return provider.(*tfjson.ProviderSchema).ResourceSchemas[resource.Type]
-}

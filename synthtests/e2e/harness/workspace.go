@@ -43,10 +43,10 @@ func OpenWorkspace(t T, env Env, dir string) *Workspace {
 	return w
 }
 
-// OpenTofu returns the same folder, run by OpenTofu.
+// OpenTofu returns the same folder, run by OpenTofu. Its providers always run in place, as the mirror is Terraform's.
 func (w *Workspace) OpenTofu(t T) *Workspace {
 	t.Helper()
-	return newWorkspace(t, w.env, w.Dir, "tofu")
+	return newWorkspace(t, w.env.With(Env{"TF_CLI_CONFIG_FILE": providersInPlace(t)}), w.Dir, "tofu")
 }
 
 func newWorkspace(t T, env Env, dir, tool string) *Workspace {
