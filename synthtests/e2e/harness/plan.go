@@ -25,6 +25,8 @@ type Plan struct {
 	*tfjson.Plan
 	// Text is the plan as Terraform prints it.
 	Text string
+
+	file string
 }
 
 // Plan compares the configuration with the state.
@@ -43,7 +45,13 @@ func (w *Workspace) TryPlan(t T) (*Plan, error) {
 		return nil, err
 	}
 	plan, err := w.Exec.ShowPlanFile(t.Context(), file)
-	return &Plan{Plan: plan, Text: text}, err
+	return &Plan{Plan: plan, Text: text, file: file}, err
+}
+
+// ApplyPlan carries out a plan, which saves making it again.
+func (w *Workspace) ApplyPlan(t T, plan *Plan) {
+	t.Helper()
+	Check(t, w.Exec.Apply(t.Context(), tfexec.DirOrPlan(plan.file)))
 }
 
 // RequireEmptyPlan stops the test, printing the plan, if Terraform would change anything.
