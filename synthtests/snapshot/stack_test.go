@@ -9,7 +9,7 @@ import (
 	"github.com/plinth-infra/plinth/synthtests/snapshot"
 )
 
-const shop = `{
+const balanced = `{
 	"provider": {"aws": [{"region": "eu-west-1"}, {"region": "us-east-1", "alias": "us"}]},
 	"data": {"aws_ami": {"ubuntu": {"owners": ["099720109477"]}}},
 	"locals": {"script": "#!/bin/sh"},
@@ -41,7 +41,7 @@ func equal[T any](t *testing.T, got, want T) {
 }
 
 func TestEveryPartOfAStackHasAnAddress(t *testing.T) {
-	s := parse(t, shop)
+	s := parse(t, balanced)
 	equal(t, s.Addresses(), []string{"aws_lb.web", "aws_subnet.a", "aws_subnet.b"})
 	equal(t, []int{s.Count("aws_subnet"), s.Count("aws_ami"), len(s.Outputs()), len(s.Locals())}, []int{2, 0, 1, 1})
 	equal(t, s.DataSources("aws_ami")[0].Address, "data.aws_ami.ubuntu")
@@ -53,7 +53,7 @@ func TestEveryPartOfAStackHasAnAddress(t *testing.T) {
 }
 
 func TestPathsReachNestedValues(t *testing.T) {
-	lb := parse(t, shop).Resource("aws_lb.web")
+	lb := parse(t, balanced).Resource("aws_lb.web")
 	equal(t, lb.Bool("internal"), false)
 	equal(t, lb.Number("weight"), 0.5)
 	equal(t, []int{lb.Int("health.port"), lb.Int("health[0].port"), lb.Block("health").Int("port"), lb.Blocks("rule")[1].Int("port")}, []int{80, 80, 80, 443})
@@ -72,7 +72,7 @@ func TestPathsReachNestedValues(t *testing.T) {
 
 func TestAttrsMatchASubset(t *testing.T) {
 	type attrs = snapshot.Attrs
-	lb := parse(t, shop).Resource("aws_lb.web")
+	lb := parse(t, balanced).Resource("aws_lb.web")
 	lb.Expect(attrs{
 		"internal": false, "nothing": nil, "subnets": []string{"a", "b"}, "health": attrs{"http.path": "/"},
 		"tags": map[string]string{"team": "web"}, "rule": []attrs{{"port": 22}, {"port": 443}},
@@ -100,14 +100,14 @@ func TestAFailedAssertionSaysWhatIsThere(t *testing.T) {
 			s.Resource("aws_lb.web").Expect(snapshot.Attrs{"health.port": 81, "name": "x"})
 		},
 	} {
-		s := parse(t, shop)
+		s := parse(t, balanced)
 		wantFailure(t, func(t testing.TB) { assert(s.For(t)) }, message)
 	}
 }
 
 func TestDiffListsAddedRemovedAndChangedAddresses(t *testing.T) {
-	before := parse(t, shop)
-	after := parse(t, strings.NewReplacer(`"b": {"zone"`, `"c": {"zone"`, "443", "8443", "us-east-1", "us-east-2", `"url"`, `"address"`).Replace(shop))
+	before := parse(t, balanced)
+	after := parse(t, strings.NewReplacer(`"b": {"zone"`, `"c": {"zone"`, "443", "8443", "us-east-1", "us-east-2", `"url"`, `"address"`).Replace(balanced))
 	lists := func(c snapshot.Changes) [][]string { return [][]string{c.Added, c.Removed, c.Changed} }
 	changes := snapshot.Diff(before, after)
 	equal(t, lists(changes), [][]string{{"aws_subnet.c", "output.address"}, {"aws_subnet.b", "output.url"}, {"aws_lb.web", "provider.aws.us"}})
