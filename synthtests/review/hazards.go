@@ -20,12 +20,13 @@ const (
 	Unprotected HazardKind = "unprotected" // prevent_destroy no longer holds
 	Refused     HazardKind = "refused"     // the plan or the apply will fail
 	Breaks      HazardKind = "breaks"      // accepted, but the resource stops working
+	MayFail     HazardKind = "may fail"    // depending on the live resource
 	Rolls       HazardKind = "rolls machines"
 	Restarts    HazardKind = "restarts"
 	RunsCommand HazardKind = "runs a command"
 )
 
-var hazardOrder = []HazardKind{DataLoss, Unprotected, Refused, Breaks, Rolls, Restarts, RunsCommand}
+var hazardOrder = []HazardKind{DataLoss, Unprotected, Refused, Breaks, MayFail, Rolls, Restarts, RunsCommand}
 
 // Hazard is a consequence of a change that deserves a second look.
 type Hazard struct {
@@ -162,8 +163,15 @@ func updateHazards(r *plan.Resource) []Hazard {
 		found = append(found, Hazard{Restarts, "the machine is stopped and started, for the change of " + strings.Join(causes, ", ")})
 	}
 	for _, edit := range r.Edits {
-		if edit.Kind == effects.Shrink && slices.Contains([]string{"aws_ebs_volume.size", "aws_instance.root_block_device.volume_size"}, r.Type+"."+edit.Path) {
+		switch r.Type + "." + edit.Path + " " + string(edit.Kind) {
+		case "aws_ebs_volume.size shrink", "aws_instance.root_block_device.volume_size shrink":
 			found = append(found, Hazard{Refused, fmt.Sprintf("EC2 cannot shrink a volume from %s to %s GiB", edit.Old.Text, edit.New.Text)})
+		case "aws_eks_cluster.version shrink":
+			found = append(found, Hazard{Refused, fmt.Sprintf("EKS cannot go back from %s to %s", edit.Old.Text, edit.New.Text)})
+		case "aws_eks_node_group.scaling_config.min_size grow":
+			if len(edited(r, "scaling_config.desired_size")) == 0 {
+				found = append(found, Hazard{MayFail, "EKS refuses the new minimum if the pool has fewer than " + edit.New.Text + " nodes; scale it up first"})
+			}
 		}
 	}
 	return found

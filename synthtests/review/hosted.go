@@ -14,7 +14,7 @@ var (
 	// HyperShift documents these as immutable, but its CRD lets a change through.
 	fragileValues = []string{"aws.region", "aws.roles", "aws.vpcID", "aws.subnetID", "aws.zone"}
 	// A change of any other value of a pool replaces its machines.
-	quietPoolValues = []string{"replicas", "autoScaling", "autoRepair", "nodeDrainTimeout", "labels", "taints", "arch"}
+	quietPoolValues = []string{"replicas", "autoscaling", "drainTimeout", "labels", "taints"}
 )
 
 // hostedHazards looks inside an update of a hosted cluster's release, which to Terraform is always harmless.
@@ -55,5 +55,5 @@ func machineValues(cluster, pool value.Value) value.Value {
 	for _, name := range quietPoolValues {
 		pool = pool.With(name, value.Value{})
 	}
-	return value.ListOf(pool, cluster.Get("releaseImage"))
+	return value.ListOf(pool, cluster.Get("aws.instanceProfile"), cluster.Get("aws.securityGroupID"), cluster.Get("pullSecret"), cluster.Get("sshKey"))
 }

@@ -70,7 +70,7 @@ func (r *Report) outline() []section {
 		r.hazardSection("Data loss", danger, DataLoss, Unprotected),
 		r.hazardSection("Will fail or break", danger, Refused, Breaks),
 		renames, exposed, r.actionSection(Delete), r.actionSection(Replace), r.actionSection(Unknown),
-		r.hazardSection("Disruption", caution, Rolls, Restarts, RunsCommand),
+		r.hazardSection("Disruption", caution, MayFail, Rolls, Restarts, RunsCommand),
 		r.actionSection(Update), r.actionSection(Move), r.actionSection(Create), notes,
 	}
 	for _, s := range sections {

@@ -67,7 +67,7 @@ func describe(edit effects.Edit) []string {
 
 // differences descends into objects and JSON documents, so that each line shows one short value.
 func differences(label string, before, after value.Value, secret bool) []string {
-	secret = secret || secretName.MatchString(label[strings.LastIndexByte(label, '.')+1:])
+	secret = secret || secretName.MatchString(label)
 	if follows(before, after) {
 		text := after.JSON()
 		awaited := slices.Concat(value.Symbols(text, value.Pending), value.Symbols(text, value.Doubtful))

@@ -87,10 +87,10 @@ func (d *differ) attribute(at place, before, after value.Value) {
 		d.scalar(at, before, after)
 	case wasAbsent:
 		d.record(at, Set, before, after)
-	case isAbsent:
+	case after.IsZero(), isAbsent && at.row.Shape.IsBlock():
 		d.record(at, Unset, before, after)
-	case before.IsScalar() || after.IsScalar():
-		// A collection known only by name may have changed in any way.
+	case before.IsScalar() || after.IsScalar() || isAbsent:
+		// No probe stands for a collection that is known only by name, or is emptied rather than left to the provider.
 		d.record(at, "", before, after)
 	case at.row.Shape == Map:
 		d.entries(at, before, after)
@@ -161,6 +161,13 @@ func (d *differ) elements(at place, before, after []value.Value) {
 	indexed := ordered && max(len(before), len(after)) > 1
 	if !ordered {
 		before, after = value.Without(before, after), value.Without(after, before)
+		if len(before) != len(after) {
+			// A provider may accept one element in the place of another, yet not the loss of one among other edits.
+			for _, was := range before {
+				d.record(at, Remove, was, value.Value{})
+			}
+			before = nil
+		}
 	}
 	for i := range max(len(before), len(after)) {
 		element, index := at, strconv.Itoa(i)

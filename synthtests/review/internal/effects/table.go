@@ -80,19 +80,20 @@ type Row struct {
 	Sensitive bool     `json:"sensitive,omitempty"`
 }
 
-// effect answers for an edit that could not be probed with the worst of those that could.
 func (r *Row) effect(kind Kind) Effect {
-	if effect, ok := r.Effects[kind]; ok {
-		return effect
-	}
 	worst := None
 	for _, effect := range r.Effects {
 		worst = Worst(worst, effect)
 	}
-	if worst == None {
+	switch effect, probed := r.Effects[kind]; {
+	case kind == Set && effect == Update && r.Effects[Shrink] == Replace:
+		return Unknown // The value that the cloud chose may be larger.
+	case probed:
+		return effect
+	case worst == None:
 		return Unknown
 	}
-	return worst
+	return worst // of the edits that could be probed
 }
 
 // Table holds rows by type, then path.

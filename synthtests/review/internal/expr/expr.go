@@ -27,11 +27,14 @@ type Resolver func(path []string) (value.Value, error)
 // Evaluator evaluates the expressions of both versions of one stack.
 type Evaluator struct {
 	parsed   map[string]hclsyntax.Expression
+	secrets  map[string]int // numbers what must be compared and never shown
 	expanded int
 }
 
 // NewEvaluator returns an evaluator.
-func NewEvaluator() *Evaluator { return &Evaluator{parsed: map[string]hclsyntax.Expression{}} }
+func NewEvaluator() *Evaluator {
+	return &Evaluator{parsed: map[string]hclsyntax.Expression{}, secrets: map[string]int{}}
+}
 
 // Evaluate replaces every template in v, keys included, by its value.
 func (e *Evaluator) Evaluate(v value.Value, resolve Resolver) (value.Value, error) {
@@ -123,7 +126,7 @@ func (e *evaluation) node(source string, node hclsyntax.Expression) value.Value 
 		return e.node(source, node.Wrapped)
 	case *hclsyntax.FunctionCallExpr:
 		if !node.ExpandFinal {
-			return e.charge(call(node.Name, e.list(source, node.Args)))
+			return e.charge(e.call(node.Name, e.list(source, node.Args)))
 		}
 	}
 	return e.opaque(source, node)
@@ -184,11 +187,17 @@ func Descend(v value.Value, path []string) value.Value {
 	return v
 }
 
-func call(name string, arguments value.Value) value.Value {
+func (e *evaluation) call(name string, arguments value.Value) value.Value {
 	if len(arguments.Items) == 1 {
 		switch name {
 		case "jsonencode", "yamlencode": // JSON is YAML, and keeps the tree open to inspection.
 			return value.Text(arguments.Items[0].JSON())
+		case "sensitive":
+			secret := arguments.JSON()
+			if e.secrets[secret] == 0 {
+				e.secrets[secret] = len(e.secrets) + 1
+			}
+			return value.Symbol(fmt.Sprintf("sensitive value %d", e.secrets[secret]), value.Stable)
 		case "tolist", "tomap", "tostring", "nonsensitive":
 			return arguments.Items[0]
 		}

@@ -102,7 +102,12 @@ func decode(data []byte) (value.Value, error) {
 func (c *Config) add(key string, content value.Value) error {
 	switch key {
 	case "resource":
-		return eachBlock(key, "", content, 2, c.declare)
+		return eachBlock(key, "", content, 2, func(address string, body value.Value) error {
+			if !IsManaged(address) {
+				return fmt.Errorf("%q is not a resource type", Type(address))
+			}
+			return c.declare(address, body)
+		})
 	case "data", "ephemeral":
 		return eachBlock(key, key+".", content, 2, c.declare)
 	case "module", "output":
@@ -132,7 +137,11 @@ func (c *Config) add(key string, content value.Value) error {
 // eachBlock descends through a block type's labels. Each level is an object or a list of them.
 func eachBlock(kind, prefix string, content value.Value, labels int, visit func(string, value.Value) error) error {
 	address := strings.TrimSuffix(prefix, ".")
-	for _, object := range content.Each() {
+	objects := content.Items
+	if content.Kind != value.List {
+		objects = []value.Value{content}
+	}
+	for _, object := range objects {
 		if object.Kind != value.Object {
 			return fmt.Errorf("%s must be an object, not %.40s", strings.TrimSpace(kind+" "+strings.TrimPrefix(address, kind)), object.JSON())
 		}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestReviewPrintsItsReportAndExitsByWhatItFound(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("PATH", "") // Neither Node nor Terraform can start.
+	for name, content := range map[string]string{
+		"base":    `{"resource": {"aws_vpc": {"a": {"tags": {"team": "web"}}}}}`,
+		"tagged":  `{"resource": {"aws_vpc": {"a": {"tags": {"team": "shop"}}}}}`,
+		"doubted": `{"resource": {"aws_vpc": {"a": {"tags": {"team": "web"}, "ipv4_ipam_pool_id": "a"}}}}`,
+		"public":  `{"resource": {"aws_vpc": {"a": {"tags": {"team": "web"}}}, "aws_eip": {"a": {}}}}`,
+		"broken":  `{"resource": `,
+	} {
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for line, want := range map[string]result{
+		"base base":                              {0, "No resource changes.", ""},
+		"public base":                            {0, "1 to delete", ""},
+		"base tagged --fail-on destroy,exposure": {0, "1 to update", ""},
+		"base public --fail-on destroy":          {0, "is a public address", ""},
+		"public base --fail-on exposure":         {0, "1 to delete", ""},
+		"public base --fail-on destroy":          {2, "1 to delete", "trips --fail-on destroy"},
+		"base doubted --fail-on destroy":         {2, "may be replaced", "trips --fail-on destroy"},
+		"base public --fail-on destroy,exposure": {2, "1 exposure", "trips --fail-on exposure"},
+		"base tagged --format json":              {0, `"action": "update"`, ""},
+		"base tagged --format markdown":          {0, "## Infrastructure review", ""},
+		"base broken --format json":              {1, "", "broken: not valid JSON"},
+		"base":                                   {1, "", "either OLD and NEW, or --base"},
+		"base tagged --base main":                {1, "", "either OLD and NEW, or --base"},
+		"--base main":                            {1, "", "git"},
+		"base tagged --format html":              {1, "", "must be one of"},
+		"base tagged --fail-on destory":          {1, "", "must be one of"},
+	} {
+		got := plinth(t, strings.Fields("review "+line)...)
+		holds := func(text, part string) bool { return strings.Contains(text, part) && (part == "") == (text == "") }
+		if got.code != want.code || !holds(got.stdout, want.stdout) || !holds(got.stderr, want.stderr) {
+			t.Errorf("plinth review %s: got %+v, want %+v", line, got, want)
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/plinth-infra/plinth/synthtests/e2e/harness"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/effects"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/value"
+)
+
+var providerSettings = map[string]string{
+	"aws":    `{"region": "eu-west-1"}`,
+	"google": `{"project": "provider-project", "region": "us-east1", "zone": "us-east1-b"}`,
+}
+
+// bench is the Terraform workspace in which the providers are probed.
+type bench struct {
+	*harness.Workspace
+	providers []string
+}
+
+func providerOf(resourceType string) string {
+	name, _, _ := strings.Cut(resourceType, "_")
+	return name
+}
+
+func newBench(t harness.T, types []string) *bench {
+	b := &bench{}
+	var empty []string
+	for _, resourceType := range types {
+		b.providers = append(b.providers, providerOf(resourceType))
+		empty = append(empty, resourceLine(resourceType, 0, value.ObjectOf(nil)))
+	}
+	b.providers = slices.Compact(b.providers)
+	env := harness.Offline(t)
+	if slices.Contains(b.providers, "aws") {
+		env = harness.StartMoto(t).Env // The provider asks who it is, and about instance types.
+	}
+	b.Workspace = harness.NewWorkspace(t, env, []byte("{}"))
+	b.write(t, empty)
+	return b
+}
+
+func (b *bench) schema(t harness.T, resourceType string) *tfjson.SchemaBlock {
+	schema := b.Provider(t, resourceType).ResourceSchemas[resourceType]
+	if schema == nil {
+		t.Fatalf("a snapshot has a %s, which its provider does not", resourceType)
+	}
+	return schema.Block
+}
+
+var escape = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+func resourceName(i int) string { return fmt.Sprintf("r%d", i) }
+
+func resourceLine(resourceType string, i int, body value.Value) string {
+	return fmt.Sprintf("{%q: {%q: %s}}", resourceType, resourceName(i), body.Map(escape.Replace).JSON())
+}
+
+// firstResourceLine is where write starts, with one resource a line so that a diagnostic's line names it.
+const firstResourceLine = 2
+
+func (b *bench) write(t harness.T, resources []string) {
+	var providers []string
+	for _, name := range b.providers {
+		if settings := providerSettings[name]; settings != "" {
+			providers = append(providers, fmt.Sprintf("%q: %s", name, settings))
+		}
+	}
+	head := ""
+	if len(providers) > 0 {
+		head = `"provider": {` + strings.Join(providers, ", ") + "}, "
+	}
+	config := "{" + head + "\"resource\": [\n" + strings.Join(resources, ",\n") + "\n]}"
+	harness.WriteFile(t, filepath.Join(b.Dir, "cdk.tf.json"), []byte(config))
+}
+
+func (b *bench) stateFile() string { return filepath.Join(b.Dir, "terraform.tfstate") }
+
+func (b *bench) makeUpStates(t harness.T, samples []*sample) {
+	var lines []string
+	byName := map[string]*sample{}
+	for i, s := range samples {
+		lines, byName[resourceName(i)] = append(lines, resourceLine(s.resourceType, i, s.config)), s
+	}
+	b.write(t, lines)
+	b.MakeUpState(t)
+	for _, record := range harness.Decode[value.Value](t, harness.ReadFile(t, b.stateFile())).All("resources") {
+		byName[record.Get("name").Text].record = record
+	}
+}
+
+// plan fills in the answer of each probe that the provider accepts.
+func (b *bench) plan(t harness.T, probes []*probe) {
+	// One invalid resource stops a plan before it starts. A failure while planning costs only that resource.
+	probes = b.valid(t, probes)
+	byName := map[string]*probe{}
+	var records []value.Value
+	for i, p := range probes {
+		byName[resourceName(i)] = p
+		instance := p.record.Get("instances").Items[0].With("attributes", p.state)
+		records = append(records, p.record.With("name", value.Text(resourceName(i))).With("instances", value.ListOf(instance)))
+	}
+	state := harness.Decode[value.Value](t, harness.ReadFile(t, b.stateFile()))
+	harness.WriteFile(t, b.stateFile(), []byte(state.With("resources", value.ListOf(records...)).JSON()))
+	b.writeProbes(t, probes)
+
+	file := filepath.Join(t.TempDir(), "plan")
+	_, failure := b.Exec.Plan(t.Context(), tfexec.Refresh(false), tfexec.Out(file))
+	plan, err := b.Exec.ShowPlanFile(t.Context(), file)
+	if failure != nil && (err != nil || strings.Contains(failure.Error(), "Plugin did not respond")) {
+		t.Fatalf("%.4000s", failure)
+	}
+	harness.Check(t, err)
+	for _, resource := range plan.ResourceChanges {
+		byName[resource.Name].answer(resource.Change)
+	}
+}
+
+func (b *bench) writeProbes(t harness.T, probes []*probe) {
+	lines := make([]string, len(probes))
+	for i, p := range probes {
+		lines[i] = resourceLine(p.resourceType, i, p.edited)
+	}
+	b.write(t, lines)
+}
+
+func (b *bench) valid(t harness.T, probes []*probe) []*probe {
+	b.writeProbes(t, probes)
+	result, err := b.Exec.Validate(t.Context())
+	harness.Check(t, err)
+	refused := map[*probe]bool{}
+	for _, diagnostic := range result.Diagnostics {
+		switch {
+		case diagnostic.Severity != tfjson.DiagnosticSeverityError:
+		case diagnostic.Range == nil || diagnostic.Range.Start.Line < firstResourceLine:
+			t.Fatalf("%s: %s", diagnostic.Summary, diagnostic.Detail)
+		default:
+			refused[probes[diagnostic.Range.Start.Line-firstResourceLine]] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return refused[p] })
+}
+
+func (p *probe) answer(change *tfjson.Change) {
+	before, after, unknown := value.FromTree(change.Before), value.FromTree(change.After), value.FromTree(change.AfterUnknown)
+	steps := splitPath(p.path)
+	p.before, p.after = find(before, steps), find(after, steps)
+	switch {
+	case change.Actions.Replace():
+		p.effect = effects.Replace
+	case change.Actions.NoOp():
+		p.effect = effects.None
+	case change.Actions.Update():
+		p.effect = effects.Update
+		for _, name := range value.Keys(before, unknown) {
+			if name != steps[0] && (strings.Contains(unknown.Fields[name].JSON(), "true") || !before.Fields[name].Equal(after.Fields[name])) {
+				p.stale = append(p.stale, name)
+			}
+		}
+	}
+}
