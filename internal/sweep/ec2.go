@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -71,32 +72,43 @@ func (s *sweeper) deleteEndpoint(ctx context.Context, id string) error {
 	return &smithy.GenericAPIError{Code: aws.ToString(failure.Code), Message: aws.ToString(failure.Message)}
 }
 
-func (s *sweeper) securityGroups(ctx context.Context) ([]leftover, error) {
-	groups, err := collect(ctx, ec2.NewDescribeSecurityGroupsPaginator(s.ec2, &ec2.DescribeSecurityGroupsInput{Filters: s.ownedFilter()}),
+func (s *sweeper) ownedGroups(ctx context.Context) ([]types.SecurityGroup, error) {
+	return collect(ctx, ec2.NewDescribeSecurityGroupsPaginator(s.ec2, &ec2.DescribeSecurityGroupsInput{Filters: s.ownedFilter()}),
 		func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups })
+}
+
+// groupRules finds the owned groups' rules that name a group. Two groups that name each other block each other's deletion.
+func (s *sweeper) groupRules(ctx context.Context) ([]leftover, error) {
+	groups, err := s.ownedGroups(ctx)
+	namesNoGroup := func(rule types.IpPermission) bool { return len(rule.UserIdGroupPairs) == 0 }
 	var found []leftover
 	for _, group := range groups {
-		found = append(found, leftover{
-			name:   fmt.Sprintf("security group %s (%s)", *group.GroupId, *group.GroupName),
-			remove: func(ctx context.Context) error { return s.deleteGroup(ctx, group) },
-		})
+		if rules := slices.DeleteFunc(group.IpPermissions, namesNoGroup); len(rules) > 0 {
+			found = append(found, leftover{
+				name:   "ingress from groups into " + *group.GroupId,
+				remove: deletion(s.ec2.RevokeSecurityGroupIngress, &ec2.RevokeSecurityGroupIngressInput{GroupId: group.GroupId, IpPermissions: rules}),
+			})
+		}
+		if rules := slices.DeleteFunc(group.IpPermissionsEgress, namesNoGroup); len(rules) > 0 {
+			found = append(found, leftover{
+				name:   "egress to groups from " + *group.GroupId,
+				remove: deletion(s.ec2.RevokeSecurityGroupEgress, &ec2.RevokeSecurityGroupEgressInput{GroupId: group.GroupId, IpPermissions: rules}),
+			})
+		}
 	}
 	return found, err
 }
 
-// deleteGroup empties the group first, since two groups that name each other block each other's deletion.
-func (s *sweeper) deleteGroup(ctx context.Context, group types.SecurityGroup) error {
-	var err error
-	if len(group.IpPermissions) > 0 {
-		_, err = s.ec2.RevokeSecurityGroupIngress(ctx, &ec2.RevokeSecurityGroupIngressInput{GroupId: group.GroupId, IpPermissions: group.IpPermissions})
+func (s *sweeper) securityGroups(ctx context.Context) ([]leftover, error) {
+	groups, err := s.ownedGroups(ctx)
+	var found []leftover
+	for _, group := range groups {
+		found = append(found, leftover{
+			name:   fmt.Sprintf("security group %s (%s)", *group.GroupId, *group.GroupName),
+			remove: deletion(s.ec2.DeleteSecurityGroup, &ec2.DeleteSecurityGroupInput{GroupId: group.GroupId}),
+		})
 	}
-	if err == nil && len(group.IpPermissionsEgress) > 0 {
-		_, err = s.ec2.RevokeSecurityGroupEgress(ctx, &ec2.RevokeSecurityGroupEgressInput{GroupId: group.GroupId, IpPermissions: group.IpPermissionsEgress})
-	}
-	if err == nil {
-		_, err = s.ec2.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: group.GroupId})
-	}
-	return err
+	return found, err
 }
 
 func (s *sweeper) volumes(ctx context.Context) ([]leftover, error) {

@@ -84,7 +84,7 @@ func Run(ctx context.Context, config Config, log io.Writer) error {
 	// Nothing in this list can be deleted while something before it uses it.
 	for _, find := range []finder{
 		s.instances, s.records, s.classicBalancers, s.balancers, s.targetGroups,
-		s.endpoints, s.securityGroups, s.volumes, s.snapshots, s.buckets,
+		s.endpoints, s.groupRules, s.securityGroups, s.volumes, s.snapshots, s.buckets,
 	} {
 		if err := s.drain(ctx, find); err != nil {
 			return fmt.Errorf("sweep of %s: %w", config.Cluster, err)
