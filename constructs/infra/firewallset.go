@@ -46,7 +46,7 @@ func NewFirewallSet(network *Network, id string, config FirewallSetConfig) (*Fir
 	}
 	draft := network.cloud.scope.Draft("firewall set", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
 	if config.Existing != "" {
-		refuseSet(draft, "on an existing set", map[string]bool{"Name": config.Name != "", "Options": config.Options != nil})
+		draft.RefuseSet("on an existing set", map[string]bool{"Name": config.Name != "", "Options": config.Options != nil})
 	}
 	set, build := planFirewallSet(draft, network, config)
 	return built(set, draft.Build(set, build))
@@ -157,7 +157,7 @@ func (s *FirewallSet) checkCount(draft *node.Draft, field string, count int) {
 	if count > MaxRules {
 		draft.Addf(field, "makes more than %d rules in one set, one for each port range and peer; use wider ranges", MaxRules)
 	} else if traits.RuleQuota > 0 && count > traits.RuleQuota {
-		draft.Warnf("firewall set %q has more than %d rules in one direction, %s's default quota; raise it before you deploy", s.id, traits.RuleQuota, traits.Name)
+		draft.WarnStackf("firewall set %q has more than %d rules in one direction, %s's default quota; raise it before you deploy", s.id, traits.RuleQuota, traits.Name)
 	}
 }
 

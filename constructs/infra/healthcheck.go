@@ -40,13 +40,13 @@ type HealthCheck struct {
 	UnhealthyThreshold int `yaml:"unhealthy_threshold"`
 }
 
-var healthPath = regexp.MustCompile(`^/[!-~]{0,1023}$`)
+var healthPath = regexp.MustCompile(`^/[!-~]{0,1000}$`)
 
 func (h HealthCheck) plan(draft *node.Draft, protocol Protocol, port int) HealthCheck {
 	if protocol == UDP && h.Protocol == "" && h.Port == 0 {
 		draft.Addf("Health", "no cloud probes over UDP; give the TCP port that shows the service's health")
 	}
-	checkEnum(draft, "Health.Protocol", h.Protocol)
+	node.CheckEnum(draft, "Health.Protocol", h.Protocol)
 	if h.Port != 0 {
 		checkPort(draft, "Health.Port", h.Port)
 	}

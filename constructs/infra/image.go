@@ -38,7 +38,7 @@ func (i Image) plan(draft *node.Draft, field string) Image {
 	i.Name = cmp.Or(i.Name, Ubuntu2404)
 	checkNotNegative(draft, field+".Revision", i.Revision)
 	if !i.Portable() {
-		refuseSet(draft, "on an image ID", map[string]bool{field + ".Revision": i.Revision != 0})
+		draft.RefuseSet("on an image ID", map[string]bool{field + ".Revision": i.Revision != 0})
 	}
 	return i
 }

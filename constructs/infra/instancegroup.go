@@ -30,7 +30,8 @@ func (s Size) String() string {
 	return fmt.Sprintf("%d to %d", s.Min, s.Max)
 }
 
-func (s Size) plan(draft *node.Draft) Size {
+// Plan is for plinth's own constructs. It checks the size and fills in its default.
+func (s Size) Plan(draft *node.Draft) Size {
 	s.Max = cmp.Or(s.Max, s.Min)
 	checkNotNegative(draft, "Size.Min", s.Min)
 	switch {
@@ -89,12 +90,12 @@ func NewInstanceGroup(pair *SubnetPair, id string, config InstanceGroupConfig) (
 	}
 	network := pair.network
 	draft := network.cloud.scope.Draft("instance group", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
-	group := &InstanceGroup{vmHost: vmHost{pair: pair, zones: pair.ownZones(draft, config.Zones)}}
+	group := &InstanceGroup{vmHost: vmHost{pair: pair, zones: pair.OwnZones(draft, config.Zones)}}
 	pair.requirePrivate(draft, "Zones", group.zones...)
 	vm, makeParts := group.plan(draft, "group", config.VM)
 	group.spec = InstanceGroupSpec{
 		VMSpec: vm, Zones: group.zones, Named: config.Name != "", Options: config.Options,
-		Size:         config.Size.plan(draft),
+		Size:         config.Size.Plan(draft),
 		ScratchDisks: planDisks(draft, "ScratchDisks", config.ScratchDisks),
 	}
 	group.spec.planScaling(draft, config)
@@ -110,7 +111,7 @@ func NewInstanceGroup(pair *SubnetPair, id string, config InstanceGroupConfig) (
 func (s *InstanceGroupSpec) planScaling(draft *node.Draft, config InstanceGroupConfig) {
 	checkNotNegative(draft, "Surge", config.Surge)
 	if config.Controller != nil {
-		refuseSet(draft, "on a group that a controller manages", map[string]bool{"CPUTarget": config.CPUTarget != 0, "Surge": config.Surge != 0})
+		draft.RefuseSet("on a group that a controller manages", map[string]bool{"CPUTarget": config.CPUTarget != 0, "Surge": config.Surge != 0})
 		s.Controller = &Controller{InitialSize: cmp.Or(config.Controller.InitialSize, s.Size.Min), OwnsTemplate: config.Controller.OwnsTemplate}
 		if initial := s.Controller.InitialSize; initial < s.Size.Min || initial > s.Size.Max {
 			draft.Addf("Controller.InitialSize", "%d is outside the group's size of %s", initial, s.Size)
@@ -119,7 +120,7 @@ func (s *InstanceGroupSpec) planScaling(draft *node.Draft, config InstanceGroupC
 	}
 	s.Surge = cmp.Or(config.Surge, len(s.Zones))
 	if s.Size.Fixed() {
-		refuseSet(draft, "on a fixed size", map[string]bool{"CPUTarget": config.CPUTarget != 0})
+		draft.RefuseSet("on a fixed size", map[string]bool{"CPUTarget": config.CPUTarget != 0})
 		return
 	}
 	s.CPUTarget = cmp.Or(config.CPUTarget, defaultCPUTarget)

@@ -36,7 +36,7 @@ func NewLoadBalancer(pair *SubnetPair, id string, config LoadBalancerConfig) (*L
 	network := pair.network
 	draft := network.cloud.scope.Draft("load balancer", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
 	balancer := &LoadBalancer{spec: LoadBalancerSpec{
-		Pair: pair, Zones: pair.ownZones(draft, config.Zones),
+		Pair: pair, Zones: pair.OwnZones(draft, config.Zones),
 		Public: config.Public, ReserveAddress: config.ReserveAddress, Tags: config.Tags, Options: config.Options,
 	}}
 	if config.Public {

@@ -59,7 +59,7 @@ func NewMachine(pair *SubnetPair, id string, config MachineConfig) (*Machine, er
 	}
 	network := pair.network
 	draft := network.cloud.scope.Draft("machine", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
-	checkEnum(draft, "PublicAddress", config.PublicAddress)
+	node.CheckEnum(draft, "PublicAddress", config.PublicAddress)
 	zone, ok := network.cloud.zone(draft, "Zone", config.Zone, pair.spec.Zones, "the subnets")
 	if ok && config.PublicAddress == "" {
 		pair.requirePrivate(draft, "Zone", zone)
@@ -90,7 +90,7 @@ var (
 
 func planSSHKeys(draft *node.Draft, config MachineConfig) []string {
 	if len(config.SSHKeys) == 0 {
-		refuseSet(draft, "without SSH keys", map[string]bool{"SSHUser": config.SSHUser != ""})
+		draft.RefuseSet("without SSH keys", map[string]bool{"SSHUser": config.SSHUser != ""})
 	} else if config.SSHUser != "" && !userName.MatchString(config.SSHUser) {
 		draft.Addf("SSHUser", "%q is not a Linux user name such as ubuntu", config.SSHUser)
 	}

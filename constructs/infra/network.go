@@ -50,7 +50,7 @@ func NewNetwork(cloud *Cloud, id string, config NetworkConfig) (*Network, error)
 		network.spec.CIDR = addressplan.Parse(cmp.Or(config.CIDR, DefaultNetworkCIDR), "CIDR", draft.List)
 	}
 	if config.Existing != "" {
-		refuseSet(draft, "on an existing network", map[string]bool{"Name": config.Name != ""})
+		draft.RefuseSet("on an existing network", map[string]bool{"Name": config.Name != ""})
 	}
 	build := cloud.driver.Network(draft, network.spec)
 	return built(network, draft.Build(network, func() {
@@ -70,3 +70,6 @@ func (n *Network) Cloud() *Cloud { return n.cloud }
 
 // Spec is for driver packages.
 func (n *Network) Spec() NetworkSpec { return n.spec }
+
+// Fingerprint is for driver packages. It changes when what refers to the network must be replaced.
+func (s NetworkSpec) Fingerprint() string { return cmp.Or(s.Existing, s.CIDR.String()) }

@@ -3,11 +3,10 @@ package infra
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/kube"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/problem"
 )
@@ -96,9 +95,9 @@ func NewNodePool(cluster *Cluster, id string, config NodePoolConfig) (*NodePool,
 		Sets: pool.sets, Tags: config.Tags, Options: config.Options, Named: config.Name != "",
 		Zones:   cloud.zones(draft, "Zones", config.Zones, pair.spec.Zones, "the subnets"),
 		Machine: config.Machine.plan(draft, "Machine"),
-		Size:    config.Size.plan(draft),
+		Size:    config.Size.Plan(draft),
 		Boot:    config.BootDisk.plan(draft, "BootDisk", defaultNodeBootGiB),
-		Taints:  planTaints(draft, config.Taints),
+		Taints:  PlanTaints(draft, config.Taints),
 	}
 	pair.requirePrivate(draft, "Zones", spec.Zones...)
 	if len(config.Zones) == 0 {
@@ -125,26 +124,12 @@ func (c NodePoolConfig) check(draft *node.Draft) {
 		draft.Addf("Version", "%q would undo each automatic upgrade; remove it or turn auto-upgrade off", c.Version)
 	}
 	checkNotNegative(draft, "Surge", c.Surge)
-	refuseSet(draft, "on a node, whose image decides it", map[string]bool{"BootDisk.Device": c.BootDisk.Device != ""})
+	draft.RefuseSet("on a node, whose image decides it", map[string]bool{"BootDisk.Device": c.BootDisk.Device != ""})
 	for _, key := range sortedKeys(c.Labels) {
-		checkLabel(draft, problem.At("Labels", key), key, c.Labels[key])
+		kube.CheckLabel(draft.List, problem.At("Labels", key), key, c.Labels[key])
 		if kubeletRefuses(key) {
 			draft.Addf(problem.At("Labels", key), "a node may not give itself a label in Kubernetes' own domains; use a domain of yours")
 		}
-	}
-}
-
-var (
-	labelKey   = regexp.MustCompile(`^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$`)
-	labelValue = regexp.MustCompile(`^([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)?$`)
-)
-
-func checkLabel(draft *node.Draft, field, key, value string) {
-	if !labelKey.MatchString(key) {
-		draft.Addf(field, "%q is not a Kubernetes key such as example.com/tier", key)
-	}
-	if !literal.HasToken(value) && !labelValue.MatchString(value) {
-		draft.Addf(field, "%q must be at most 63 letters and digits, with '-', '_' or '.' between them", value)
 	}
 }
 
@@ -154,12 +139,13 @@ func kubeletRefuses(key string) bool {
 	return hasDomain && (under("kubernetes.io") || under("k8s.io")) && !under("node.kubernetes.io") && !under("kubelet.kubernetes.io")
 }
 
-func planTaints(draft *node.Draft, given []Taint) []Taint {
+// PlanTaints is for plinth's own constructs. It checks taints, and orders them by key.
+func PlanTaints(draft *node.Draft, given []Taint) []Taint {
 	var taints []Taint
 	for i, taint := range given {
 		field := problem.At("Taints", i)
-		checkLabel(draft, field, taint.Key, taint.Value)
-		checkEnum(draft, field+".Effect", taint.Effect)
+		kube.CheckLabel(draft.List, field, taint.Key, taint.Value)
+		node.CheckEnum(draft, field+".Effect", taint.Effect)
 		taint.Effect = cmp.Or(taint.Effect, NoSchedule)
 		if slices.ContainsFunc(taints, func(other Taint) bool { return other.Key == taint.Key && other.Effect == taint.Effect }) {
 			draft.Addf(field, "%s with effect %s is listed twice", taint.Key, taint.Effect)

@@ -104,11 +104,11 @@ func resolvePeers(draft *node.Draft, field string, network *Network, peers []Pee
 // expand checks a rule and returns one spec for each of its port ranges and peers.
 func (s *FirewallSet) expand(draft *node.Draft, field string, direction Direction, rule Rule) []RuleSpec {
 	protocol := cmp.Or(rule.Protocol, TCP)
-	checkEnum(draft, field+".Protocol", protocol)
+	node.CheckEnum(draft, field+".Protocol", protocol)
 	ports := rule.Ports
 	switch {
 	case !protocol.HasPorts():
-		refuseSet(draft, "with protocol "+string(protocol), map[string]bool{field + ".Ports": len(ports) > 0})
+		draft.RefuseSet("with protocol "+string(protocol), map[string]bool{field + ".Ports": len(ports) > 0})
 		ports = []PortRange{{}}
 	case len(ports) == 0:
 		draft.Addf(field+".Ports", "is empty; list the %s ports, or 0-%d for all", protocol, maxPort)

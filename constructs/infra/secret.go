@@ -62,3 +62,6 @@ func (s Secret) IsZero() bool { return s.reference == "" }
 
 // Reference returns a token for the secret's value.
 func (s Secret) Reference() string { return s.reference }
+
+// MarshalText gives the reference, so that an encoder cannot drop a secret without a trace.
+func (s Secret) MarshalText() ([]byte, error) { return []byte(s.reference), nil }

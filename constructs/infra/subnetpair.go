@@ -97,11 +97,11 @@ func (p *SubnetPair) planNew(draft *node.Draft, config SubnetPairConfig) Build[S
 	}
 	p.spec.Ranges = p.planRanges(draft, config)
 
-	checkEnum(draft, "NAT", config.NAT)
+	node.CheckEnum(draft, "NAT", config.NAT)
 	p.spec.NAT = cmp.Or(config.NAT, NATPerZone)
 	switch {
 	case p.spec.NAT != NATSingle:
-		refuseSet(draft, "unless NAT is single", map[string]bool{"NATZone": config.NATZone != ""})
+		draft.RefuseSet("unless NAT is single", map[string]bool{"NATZone": config.NATZone != ""})
 	case config.NATZone == "":
 		draft.Addf("NATZone", "is needed with single NAT, so that adding a zone cannot move the gateway")
 	default:
@@ -111,7 +111,7 @@ func (p *SubnetPair) planNew(draft *node.Draft, config SubnetPairConfig) Build[S
 }
 
 func (p *SubnetPair) useExisting(draft *node.Draft, config SubnetPairConfig) Build[SubnetPairResult] {
-	refuseSet(draft, "on existing subnets", map[string]bool{
+	draft.RefuseSet("on existing subnets", map[string]bool{
 		"CIDR": config.CIDR != "", "Ranges": len(config.Ranges) > 0, "NAT": config.NAT != "", "NATZone": config.NATZone != "",
 		"FlowLogs": config.FlowLogs, "Name": config.Name != "", "Options": config.Options != nil,
 	})
@@ -199,9 +199,9 @@ func (p *SubnetPair) idsByPlace(pick func(Subnets) string) map[string]string {
 	return ids
 }
 
-// ownZones reads the zones of something in the pair. They are never inherited,
+// OwnZones is for plinth's own constructs. It reads the zones of something in the pair. They are never inherited,
 // because changing them replaces some resources and the pair must be free to grow.
-func (p *SubnetPair) ownZones(draft *node.Draft, texts []string) []Zone {
+func (p *SubnetPair) OwnZones(draft *node.Draft, texts []string) []Zone {
 	if len(texts) == 0 {
 		draft.Addf("Zones", "is empty; name the zones, such as [%s]", cmp.Or(zoneKeys(p.spec.Zones), "b, c"))
 	}

@@ -108,7 +108,7 @@ func (m *member) join(draft *node.Draft, field string, network *Network, set *Fi
 // ownIdentity returns shared if there is one, and otherwise plans an identity as part of another construct.
 func ownIdentity(part *node.Draft, cloud *Cloud, shared *Identity, spec IdentitySpec, field string) (*Identity, func(*node.Base)) {
 	if shared != nil {
-		refuseSet(part, "beside a shared identity, which has its own", map[string]bool{spec.OptionsField: spec.Options != nil})
+		part.RefuseSet("beside a shared identity, which has its own", map[string]bool{spec.OptionsField: spec.Options != nil})
 		if shared.cloud != cloud {
 			part.Addf(field, "%s belongs to another cloud; use one of this cloud's, or name it as existing", node.SubjectOf(shared))
 		}

@@ -27,6 +27,7 @@ type Base struct {
 	stem, subject, constructID string
 	entries                    []*entry
 	parts                      []*Base
+	pending                    *pending
 }
 
 // entry is one Terraform block.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go/runtime"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
@@ -36,6 +37,12 @@ type Draft struct {
 type pending struct {
 	warnings []string
 	undo     []func()
+}
+
+func (p *pending) takeBack() {
+	for _, undo := range p.undo {
+		undo()
+	}
 }
 
 // Naming is the part of a config that identifies a construct.
@@ -110,35 +117,6 @@ func (d *Draft) hold(key claim) {
 	d.OnFailure(func() { delete(claims, key) })
 }
 
-// CheckWord checks text that becomes part of an address.
-func CheckWord(text, field string, problems *problem.List) bool {
-	switch {
-	case literal.HasToken(text):
-		problems.Addf(field, "the ID is a token, but must be known at synthesis")
-	case len(text) > maxIDLength:
-		problems.Addf(field, "%.20q... has %d characters; use at most %d", text, len(text), maxIDLength)
-	case !names.IsWord(text):
-		problems.Addf(field, "%q must be lower-case letters and digits with single hyphens between them%s", text, suchAs(text))
-	default:
-		return true
-	}
-	return false
-}
-
-// CheckName checks a cloud name, which may hold tokens.
-func CheckName(name, field string, problems *problem.List) {
-	if plain := literal.ReplaceTokens(name, "x"); !names.IsWord(plain) {
-		problems.Addf(field, "%q must be lower-case letters and digits with single hyphens between them%s", plain, suchAs(plain))
-	}
-}
-
-func suchAs(text string) string {
-	if near := names.Suggest(text); near != "" {
-		return fmt.Sprintf("; use %q", near)
-	}
-	return ""
-}
-
 // Part starts a construct that is made with this one, such as a group's own identity.
 func (d *Draft) Part(kind string, suffix ...string) *Draft {
 	part := *d
@@ -173,7 +151,12 @@ func (d *Draft) Claim(kind string, limit int, name string) string {
 
 // Warnf records something that synthesis has to say.
 func (d *Draft) Warnf(format string, args ...any) {
-	d.pending.warnings = append(d.pending.warnings, d.subject+": "+fmt.Sprintf(format, args...))
+	d.WarnStackf("%s: %s", d.subject, fmt.Sprintf(format, args...))
+}
+
+// WarnStackf is [Draft.Warnf] for what is said once, however many constructs meet it.
+func (d *Draft) WarnStackf(format string, args ...any) {
+	d.pending.warnings = append(d.pending.warnings, fmt.Sprintf(format, args...))
 }
 
 // OnFailure registers how to take back something that was reserved for this draft.
@@ -182,14 +165,18 @@ func (d *Draft) OnFailure(undo func()) { d.pending.undo = append(d.pending.undo,
 // Build puts handle in the stack and calls build, unless there are problems.
 // After an error the stack is as it was.
 func (d *Draft) Build(handle Handle, build func()) error {
-	err := d.Apply(func() {
+	return d.Apply(func() {
 		d.create(d.scope.construct, handle)
+		d.OnFailure(func() { handle.base().discard(d.scope.construct) })
 		build()
 	})
-	if base := handle.base(); err != nil && base.scope != nil {
-		base.discard(d.scope.construct)
-	}
-	return err
+}
+
+// Adopt makes part, built by its own constructor during this draft's build, one of whole's parts.
+// If the build fails after all, part is taken out again.
+func (d *Draft) Adopt(whole *Base, part Handle) {
+	whole.parts = append(whole.parts, part.base())
+	d.OnFailure(part.base().pending.takeBack)
 }
 
 // BuildPart puts a part's handle in the stack. Call it while its whole is being built.
@@ -207,9 +194,7 @@ func (d *Draft) Apply(change func()) error {
 		}))
 	}
 	if d.Len() > 0 {
-		for _, undo := range d.pending.undo {
-			undo()
-		}
+		d.pending.takeBack()
 	}
 	return d.Err(d.subject)
 }
@@ -226,9 +211,12 @@ func (d *Draft) announce() {
 
 func (d *Draft) create(parent constructs.Construct, handle Handle) {
 	constructID := strings.ReplaceAll(d.kind, " ", "-") + "." + d.ID.String()
-	constructs.NewConstruct_Override(handle, parent, &constructID)
 	base := handle.base()
+	// jsii would refuse to do this itself for a struct that has other fields.
+	runtime.InitJsiiProxy(&base.Construct)
+	constructs.NewConstruct_Override(handle, parent, &constructID)
 	base.scope, base.id, base.stem, base.subject, base.constructID = d.scope, d.ID, d.Stem, d.subject, constructID
+	base.pending = d.pending
 }
 
 // Amend starts a change to a construct that exists.

@@ -51,16 +51,14 @@ func registryOf(stack cdktf.TerraformStack) *registry {
 		tokenLengths: names.TokenLengths{},
 	}
 	constructs.NewConstruct_Override(made, stack, new(registryID))
-	tree.AddValidation(&validation{made})
+	tree.AddValidation(made)
 	return made
 }
 
-type validation struct{ registry *registry }
-
 // Validate implements constructs.IValidation.
-func (v *validation) Validate() *[]*string {
-	messages := v.registry.clashes(v.registry.stack)
-	for _, check := range v.registry.checks {
+func (r *registry) Validate() *[]*string {
+	messages := r.clashes()
+	for _, check := range r.checks {
 		messages = append(messages, check()...)
 	}
 	result := make([]*string, len(messages))
@@ -71,12 +69,12 @@ func (v *validation) Validate() *[]*string {
 }
 
 // clashes finds users' resources at one of our addresses. cdktf would merge the two without a word.
-func (r *registry) clashes(root constructs.IConstruct) (messages []string) {
+func (r *registry) clashes() (messages []string) {
 	byName := map[string][]*entry{}
 	for key, held := range r.addresses {
 		byName[key.name] = append(byName[key.name], held)
 	}
-	for queue := slices.Clone(*root.Node().Children()); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(*r.stack.Node().Children()); len(queue) > 0; queue = queue[1:] {
 		switch child := queue[0].(type) {
 		case Handle, *registry:
 		case cdktf.TerraformResource:

@@ -1,0 +1,191 @@
+// Package aws puts plinth's portable constructs on AWS, and adds those that only AWS has.
+package aws
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/provider"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// Config describes one region of one account.
+type Config struct {
+	// Region is required, unless Provider has one.
+	Region string
+	// Name starts every cloud name, so that stacks can share an account. It defaults to the stack's name.
+	Name string
+	// Tags go on every resource that takes tags.
+	Tags map[string]string
+	// Provider is the user's own, which keeps its settings. Without one, New adds a provider,
+	// or uses the stack's if that has the same alias and region.
+	Provider provider.AwsProvider
+	// Alias tells the added provider from another region's.
+	Alias string
+	// Account makes Terraform refuse credentials for any other account.
+	Account string
+	// Endpoints replaces the URLs of ec2, elasticloadbalancing, iam, route53, s3 and sts.
+	// Regions that the provider does not know are then accepted.
+	Endpoints map[string]string
+	// CreateTimeout replaces the provider's limit for making routes, security groups and balancers.
+	CreateTimeout time.Duration
+}
+
+// driver implements infra.Driver. Its maps hold what later constructs need of earlier ones.
+type driver struct {
+	Details
+	scope         *node.Scope
+	createTimeout *string
+
+	gateways map[*node.Base]*gateways
+	roles    map[*node.Base]*Role
+	clusters map[*node.Base]*clusterState
+}
+
+// Details is what constructs outside this package need to make AWS resources beside plinth's.
+type Details struct {
+	Region string
+	// Partition is the second part of an ARN, such as "aws-us-gov".
+	Partition string
+	// DNSSuffix ends the services' host names, such as "amazonaws.com".
+	DNSSuffix string
+	// Provider is nil for the stack's default provider.
+	Provider cdktf.TerraformProvider
+	Tags     map[string]string
+}
+
+var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d{1,2}$`)
+
+// New returns the cloud that portable constructs are made in. Scope is a stack or any construct in one.
+func New(scope constructs.Construct, config Config) (*infra.Cloud, error) {
+	within, err := node.In(scope)
+	if err != nil {
+		return nil, err
+	}
+	var problems problem.List
+	d := &driver{
+		scope:    within,
+		gateways: map[*node.Base]*gateways{}, roles: map[*node.Base]*Role{}, clusters: map[*node.Base]*clusterState{},
+	}
+	problems.Nest("", boundary.Catch(func() {
+		if config.Provider != nil {
+			config.Region = cmp.Or(config.Region, regionOf(config.Provider))
+		}
+		config.check(&problems)
+		d.Details = Details{Region: config.Region, Tags: maps.Clone(config.Tags), Provider: config.provider(within, &problems)}
+	}))
+	if err := problems.Err("aws"); err != nil {
+		return nil, err
+	}
+	d.Partition, d.DNSSuffix = partitionOf(config.Region)
+	if config.CreateTimeout > 0 {
+		d.createTimeout = new(config.CreateTimeout.String())
+	}
+	within.Name, within.Realm = cmp.Or(config.Name, within.Name), "aws/"+config.Account+"/"+config.Region
+	return infra.NewCloud(within, d), nil
+}
+
+func (c Config) check(problems *problem.List) {
+	switch {
+	case literal.HasToken(c.Region):
+		problems.Addf("Region", "is a token, but must be known at synthesis")
+	case !regionName.MatchString(c.Region):
+		problems.Addf("Region", "%q is not an AWS region such as eu-west-1", c.Region)
+	}
+	if c.Name != "" {
+		node.CheckName(c.Name, "Name", problems)
+	}
+	checkTags(problems, "Tags", c.Tags)
+	if _, found := c.Tags["Name"]; found {
+		problems.Addf("Tags[Name]", "is set for each resource; use another key")
+	}
+}
+
+// DetailsOf describes an AWS cloud, and refuses any other.
+func DetailsOf(cloud *infra.Cloud) (Details, error) {
+	d, err := driverOf(cloud)
+	if err != nil {
+		return Details{}, err
+	}
+	return d.Details, nil
+}
+
+func driverOf(cloud *infra.Cloud) (*driver, error) {
+	if cloud == nil {
+		return nil, errors.New("the cloud is nil; check the error of aws.New")
+	}
+	d, ok := cloud.Driver().(*driver)
+	if !ok {
+		return nil, errors.New("this construct is for AWS only; pass a cloud from aws.New")
+	}
+	return d, nil
+}
+
+func partitionOf(region string) (partition, dnsSuffix string) {
+	for _, known := range []struct{ prefix, partition, dnsSuffix string }{
+		{"cn-", "aws-cn", "amazonaws.com.cn"},
+		{"us-gov-", "aws-us-gov", "amazonaws.com"},
+		{"us-iso-", "aws-iso", "c2s.ic.gov"},
+		{"us-isob-", "aws-iso-b", "sc2s.sgov.gov"},
+		{"eu-isoe-", "aws-iso-e", "cloud.adc-e.uk"},
+		{"us-isof-", "aws-iso-f", "csp.hci.ic.gov"},
+		{"eusc-", "aws-eusc", "amazonaws.eu"},
+	} {
+		if strings.HasPrefix(region, known.prefix) {
+			return known.partition, known.dnsSuffix
+		}
+	}
+	return "aws", "amazonaws.com"
+}
+
+func (d *driver) Traits() infra.Traits {
+	return infra.Traits{Name: "AWS", Region: d.Region, EdgeZones: true, LongestSubnetPrefix: 28, RuleQuota: 60, BalancerFirewalls: true}
+}
+
+func after(dependencies ...cdktf.ITerraformDependable) *[]cdktf.ITerraformDependable {
+	dependencies = slices.DeleteFunc(slices.Clone(dependencies), func(dependency cdktf.ITerraformDependable) bool { return dependency == nil })
+	if len(dependencies) == 0 {
+		return nil
+	}
+	return &dependencies
+}
+
+func createFirst(ignored ...string) *cdktf.TerraformResourceLifecycle {
+	lifecycle := &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)}
+	if len(ignored) > 0 {
+		lifecycle.IgnoreChanges = ignored
+	}
+	return lifecycle
+}
+
+func ignoring(attributes ...string) *cdktf.TerraformResourceLifecycle {
+	if len(attributes) == 0 {
+		return nil
+	}
+	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: attributes}
+}
+
+func protected(allowDestroy bool) *cdktf.TerraformResourceLifecycle {
+	if allowDestroy {
+		return nil
+	}
+	return &cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)}
+}
+
+// namePrefix is a name for the provider to finish with 26 characters, so that a replacement can exist beside it.
+func namePrefix(draft *node.Draft, kind string, limit int) *string {
+	const generated = 26
+	return new(draft.Name(kind, limit-generated-1) + "-")
+}

@@ -1,0 +1,174 @@
+package aws
+
+import (
+	"maps"
+	"net/netip"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/ekscluster"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/addressplan"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// ClusterOptions are an EKS cluster's settings.
+type ClusterOptions struct {
+	// Admins are the ARNs of roles or users, each under an ID for its address.
+	// Without any, whoever first deploys the cluster is its admin.
+	Admins map[string]string
+	// SecretsKey is a KMS key's ARN, to encrypt the cluster's data with instead of AWS's own key.
+	// Removing it replaces the cluster.
+	SecretsKey string
+}
+
+// For implements [infra.Options].
+func (ClusterOptions) For(*infra.Cluster) {}
+
+// clusterState is what pools need of their cluster.
+type clusterState struct {
+	base *node.Base
+	id   node.ID
+	made ekscluster.EksCluster
+	name *string
+	// fixedName is the name without a reference to the cluster, for map keys.
+	fixedName string
+	tags      tagSet
+	// trust lacks only the service accounts.
+	trust Trust
+	// networking must be installed before a node can become ready.
+	networking []cdktf.ITerraformDependable
+	pools      map[string]*string
+	poolList   cdktf.TerraformLocal
+	autoscaler *Role
+	// addAutoscaler makes the role on first use.
+	addAutoscaler func()
+}
+
+const maxPublicAPISources = 40
+
+var minorVersion = regexp.MustCompile(`^1\.(\d+)$`)
+
+func (d *driver) Cluster(draft *node.Draft, spec infra.ClusterSpec) infra.Build[infra.ClusterResult] {
+	own := options.As[ClusterOptions](spec.Options, "Options", draft.List)
+	checkCluster(draft, spec, own)
+	tags, name := d.tags(draft, "Tags", spec.Tags).plain(draft), draft.Name("EKS cluster", 100)
+	public, private := splitSources(spec.APIFrom)
+	if len(public) > maxPublicAPISources {
+		draft.Addf("APIFrom", "has %d public ranges; EKS allows %d", len(public), maxPublicAPISources)
+	}
+	buildRole := d.planOwnRole(draft.Part("role", "cluster"), "", RoleConfig{ManagedPolicies: []string{"AmazonEKSClusterPolicy"}}, tags)
+	buildCNIRole := d.planOwnRole(draft.Part("role", "cni"), "", RoleConfig{ManagedPolicies: []string{"AmazonEKS_CNI_Policy"}}, tags)
+	buildAutoscalerRole := d.planOwnRole(draft.Part("role", "autoscaler"), "", RoleConfig{Statements: autoscalerStatements(name)}, tags)
+	apiPart := draft.Part("firewall set", "api")
+	buildAPIGroup := d.FirewallSet(apiPart, infra.FirewallSetSpec{Network: spec.Pair.Network()})
+
+	return func(base *node.Base) infra.ClusterResult {
+		apiGroup := buildAPIGroup(base).ID
+		for _, source := range private {
+			d.addRule(base, apiGroup, infra.RuleSpec{
+				ID:        apiPart.ID.With("in", "tcp", "443", names.Suggest(source)),
+				Direction: infra.Ingress, Protocol: infra.TCP, Ports: infra.Ports(443)[0], Peer: infra.RulePeer{CIDR: source},
+			})
+		}
+		role := buildRole(base, Trust{Service: "eks.amazonaws.com"})
+		config := eksConfig(spec, own, public)
+		config.Provider, config.Name, config.RoleArn, config.Tags = d.Provider, &name, new(role.ARN()), tags.named(name)
+		config.VpcConfig.SecurityGroupIds = &[]*string{&apiGroup}
+		ready := role.Granted()
+		if spec.Logging {
+			config.EnabledClusterLogTypes = boundary.Texts([]string{"api", "audit", "authenticator", "controllerManager", "scheduler"})
+			// EKS would make this group itself, and keep its logs for ever.
+			ready = append(ready, d.addLogGroup(base, draft.ID.With("cluster"), "/aws/eks/"+name+"/cluster", tags))
+		}
+		config.DependsOn = after(ready...)
+
+		made := node.Add(base, draft.ID, ekscluster.NewEksCluster, config)
+		state := &clusterState{base: base, id: draft.ID, made: made, name: made.Name(), fixedName: name, tags: tags, pools: map[string]*string{}}
+		d.clusters[base] = state
+		d.addWorkloadIdentity(state)
+		d.addAdmins(state, own.Admins)
+		d.addNetworking(state, buildCNIRole(base, state.trusting("kube-system:aws-node")))
+		state.addAutoscaler = sync.OnceFunc(func() {
+			state.autoscaler = buildAutoscalerRole(base, state.trusting("kube-system:cluster-autoscaler"))
+		})
+		return infra.ClusterResult{Name: *state.name, WorkloadIdentity: state.trust.OIDCProvider, Connection: infra.Connection{
+			Endpoint: *made.Endpoint(), CACertificate: *cdktf.Fn_Base64decode(new(tf.Attribute(made, "certificate_authority[0].data"))),
+			Command: "aws", Args: []string{"--region", d.Region, "eks", "get-token", "--cluster-name", *state.name, "--output", "json"},
+		}}
+	}
+}
+
+func checkCluster(draft *node.Draft, spec infra.ClusterSpec, own ClusterOptions) {
+	if !literal.HasToken(spec.Version) && !minorVersion.MatchString(spec.Version) {
+		draft.Addf("Version", "EKS needs a version without a patch number, such as \"1.34\"")
+	}
+	if len(spec.Zones) < 2 {
+		draft.Addf("Zones", "EKS needs at least two zones, and cannot change them later")
+	}
+	refuseEdgeZones(draft, spec.Zones, "an EKS control plane")
+	if services, network := spec.ServiceCIDR, spec.Pair.Network().CIDR(); services.IsValid() {
+		if !services.Addr().IsPrivate() || services.Bits() < 12 || services.Bits() > 24 {
+			draft.Addf("ServiceCIDR", "%s must be a private range of /12 to /24", services)
+		} else if network.IsValid() && services.Overlaps(network) {
+			draft.Addf("ServiceCIDR", "%s overlaps the network %s; give the services another range", services, network)
+		}
+	}
+	holders := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(own.Admins)) {
+		field, arn := problem.At("Options.Admins", key), own.Admins[key]
+		node.CheckWord(key, field, draft.List)
+		if !literal.HasToken(arn) && !iamPrincipal.MatchString(arn) {
+			draft.Addf(field, "%q is not the ARN of an IAM role or user", arn)
+		} else if holder, twice := holders[arn]; twice {
+			draft.Addf(field, "is also admin %q; list each once", holder)
+		}
+		holders[arn] = key
+	}
+}
+
+var iamPrincipal = regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:(role/.+|user/.+|root)$`)
+
+// splitSources divides the API's sources between its two endpoints: the public one refuses private ranges.
+func splitSources(sources []netip.Prefix) (public, private []string) {
+	shared := netip.MustParsePrefix("100.64.0.0/10")
+	for _, source := range sources {
+		if source.Addr().IsPrivate() && source.Bits() >= 8 || addressplan.Within(source, shared) {
+			private = append(private, source.String())
+		} else {
+			public = append(public, source.String())
+		}
+	}
+	return public, private
+}
+
+func eksConfig(spec infra.ClusterSpec, own ClusterOptions, publicSources []string) *ekscluster.EksClusterConfig {
+	config := &ekscluster.EksClusterConfig{
+		Version: boundary.Text(spec.Version),
+		VpcConfig: &ekscluster.EksClusterVpcConfig{
+			SubnetIds: privateSubnets(spec.Pair, spec.Zones),
+			// Without the private endpoint, the list would lock the nodes out. An empty list would mean everyone.
+			EndpointPrivateAccess: true, EndpointPublicAccess: len(publicSources) > 0, PublicAccessCidrs: boundary.Texts(publicSources),
+		},
+		KubernetesNetworkConfig: &ekscluster.EksClusterKubernetesNetworkConfig{ServiceIpv4Cidr: new(spec.ServiceCIDR.String())},
+		// Changing either flag replaces the cluster, so admins and add-ons are resources of their own.
+		AccessConfig:               &ekscluster.EksClusterAccessConfig{AuthenticationMode: new("API"), BootstrapClusterCreatorAdminPermissions: false},
+		BootstrapSelfManagedAddons: false,
+		Lifecycle:                  protected(spec.AllowDestroy),
+	}
+	if own.SecretsKey != "" {
+		config.EncryptionConfig = &ekscluster.EksClusterEncryptionConfig{
+			Resources: boundary.Texts([]string{"secrets"}), Provider: &ekscluster.EksClusterEncryptionConfigProvider{KeyArn: boundary.Text(own.SecretsKey)},
+		}
+	}
+	return config
+}

@@ -1,0 +1,81 @@
+package aws
+
+import (
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/iaminstanceprofile"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// IdentityOptions are the permissions of machines' role.
+type IdentityOptions struct {
+	// Statements make up one inline policy.
+	Statements []Statement
+	// ManagedPolicies are AWS's own by name, or any by ARN.
+	ManagedPolicies []string
+	// LatePolicies are policies whose ARNs are tokens, each under an ID for its address.
+	LatePolicies map[string]string
+	// PermissionsBoundary is a policy's ARN.
+	PermissionsBoundary string
+	// ExistingRole is a role's name. Only an instance profile is made for it.
+	ExistingRole string
+	// Tags are added to the cloud's.
+	Tags map[string]string
+}
+
+// For implements [infra.Options].
+func (IdentityOptions) For(*infra.Identity) {}
+
+func (d *driver) Identity(draft *node.Draft, spec infra.IdentitySpec) infra.Build[infra.IdentityResult] {
+	field := spec.OptionsField + "."
+	own := options.As[IdentityOptions](spec.Options, spec.OptionsField, draft.List)
+	tags, name := d.tags(draft, field+"Tags", own.Tags).plain(draft), draft.Name("instance profile", 128, "profile")
+	config := RoleConfig{
+		Statements: own.Statements, ManagedPolicies: own.ManagedPolicies, LatePolicies: own.LatePolicies, PermissionsBoundary: own.PermissionsBoundary,
+	}
+	if grants := len(own.Statements) + len(own.ManagedPolicies) + len(own.LatePolicies) + len(own.PermissionsBoundary); own.ExistingRole != "" {
+		if grants > 0 {
+			draft.Addf(field+"ExistingRole", "keeps its own permissions; remove the others here")
+		}
+		if spec.ForNodes {
+			draft.Addf(field+"ExistingRole", "nodes take an existing role as an existing identity, by its ARN")
+		}
+	}
+	buildRole := d.planOwnRole(draft.Part("role", "role"), field, config, tags)
+
+	return func(base *node.Base) infra.IdentityResult {
+		result, roleName := infra.IdentityResult{Principal: own.ExistingRole}, own.ExistingRole
+		if roleName == "" {
+			role := buildRole(base, Trust{Service: d.ec2Principal()})
+			d.roles[base], roleName = role, role.Name()
+			result = infra.IdentityResult{ID: role.ARN(), Principal: role.ARN(), Granted: role.Granted()}
+		}
+		// EKS makes its nodes' profile itself.
+		if !spec.ForNodes {
+			result.ID = *node.Add(base, draft.ID, iaminstanceprofile.NewIamInstanceProfile, &iaminstanceprofile.IamInstanceProfileConfig{
+				Provider: d.Provider, Name: &name, Role: boundary.Text(roleName), Tags: boundary.TextMap(tags),
+			}).Name()
+		}
+		return result
+	}
+}
+
+func (d *driver) ec2Principal() string { return "ec2." + d.DNSSuffix }
+
+// madeHere reports whether this stack makes the identity's role, and so can add to its permissions.
+func madeHere(identity *infra.Identity) bool {
+	spec := identity.Spec()
+	return spec.Existing == "" && options.As[IdentityOptions](spec.Options, "", &problem.List{}).ExistingRole == ""
+}
+
+// shellAccess is all that Session Manager needs. AWS's managed policy would also read every parameter.
+var shellAccess = Statement{
+	Actions: []string{
+		"ssm:UpdateInstanceInformation",
+		"ssmmessages:CreateControlChannel", "ssmmessages:CreateDataChannel", "ssmmessages:OpenControlChannel", "ssmmessages:OpenDataChannel",
+	},
+	Resources: []string{"*"},
+}

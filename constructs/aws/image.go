@@ -1,0 +1,67 @@
+package aws
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsami"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// A publishedImage says how to find the newest AMI of a portable name.
+type publishedImage struct {
+	// pattern has a place for the architecture.
+	pattern    string
+	rootDevice string
+	// owners are by partition.
+	owners map[string]string
+}
+
+var (
+	canonical       = map[string]string{"aws": "099720109477", "aws-us-gov": "513442679011", "aws-cn": "837727238323"}
+	debian          = map[string]string{"aws": "136693071363"}
+	publishedImages = map[string]publishedImage{
+		infra.Ubuntu2204: {"ubuntu/images/hvm-ssd/ubuntu-jammy-22.04-%s-server-*", "/dev/sda1", canonical},
+		infra.Ubuntu2404: {"ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-%s-server-*", "/dev/sda1", canonical},
+		infra.Debian12:   {"debian-12-%s-*", "/dev/xvda", debian},
+		infra.Debian13:   {"debian-13-%s-*", "/dev/xvda", debian},
+	}
+)
+
+func (d *driver) checkImage(draft *node.Draft, image infra.Image) {
+	const field = "VM.Image.Name"
+	switch {
+	case image.Portable() && publishedImages[image.Name].owners[d.Partition] == "":
+		draft.Addf(field, "%s is not published in %s; give an AMI's ID", image.Name, d.Region)
+	case !image.Portable() && !isID(image.Name, "ami"):
+		draft.Addf(field, "%q is neither an AMI's ID nor one of %s", image.Name, strings.Join(infra.PortableImages(), ", "))
+	}
+}
+
+func (d *driver) imageID(base *node.Base, id node.ID, image infra.Image, arch string) *string {
+	if !image.Portable() {
+		return boundary.Text(image.Name)
+	}
+	published := publishedImages[image.Name]
+	newest := node.Add(base, id, dataawsami.NewDataAwsAmi, &dataawsami.DataAwsAmiConfig{
+		Provider: d.Provider, MostRecent: true, Owners: boundary.Texts([]string{published.owners[d.Partition]}),
+		Filter: []*dataawsami.DataAwsAmiFilter{{Name: new("name"), Values: boundary.Texts([]string{fmt.Sprintf(published.pattern, arch)})}},
+	})
+	return new(image.Hold(base, id.With("image"), *newest.Id(), arch, d.Region))
+}
+
+// rootDevice returns the image's own name for its boot disk. Under any other name,
+// a template's boot settings would describe a second disk and leave the first unencrypted.
+func (d *driver) rootDevice(base *node.Base, id node.ID, vm infra.VMSpec) *string {
+	if known := cmp.Or(vm.Boot.Device, publishedImages[vm.Image.Name].rootDevice); known != "" {
+		return &known
+	}
+	return node.Add(base, id, dataawsami.NewDataAwsAmi, &dataawsami.DataAwsAmiConfig{
+		Provider: d.Provider, IncludeDeprecated: true,
+		Filter: []*dataawsami.DataAwsAmiFilter{{Name: new("image-id"), Values: boundary.Texts([]string{vm.Image.Name})}},
+	}).RootDeviceName()
+}

@@ -1,0 +1,142 @@
+package aws
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/autoscalinggroup"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/autoscalingpolicy"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/launchtemplate"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+)
+
+// InstanceGroupOptions are an autoscaling group's settings.
+type InstanceGroupOptions struct {
+	// MetadataHopLimit is 1 by default. With 2, containers can use the machine's credentials.
+	MetadataHopLimit int
+}
+
+// For implements [infra.Options].
+func (InstanceGroupOptions) For(*infra.InstanceGroup) {}
+
+func (d *driver) InstanceGroup(draft *node.Draft, spec infra.InstanceGroupSpec) infra.Build[infra.InstanceGroupResult] {
+	own := options.As[InstanceGroupOptions](spec.Options, "Options", draft.List)
+	machines := d.planVM(draft, draft.ID.With("group"), spec.VMSpec, own.MetadataHopLimit)
+	scratch := planDevices(draft, spec.ScratchDisks)
+	templateName, name := namePrefix(draft, "launch template", 125), draft.Name("autoscaling group", maxTagName)
+
+	return func(base *node.Base) infra.InstanceGroupResult {
+		template := machines.template(base, scratch)
+		template.NamePrefix, template.MetadataOptions = templateName, templateMetadata(own.MetadataHopLimit)
+		template.Tags = machines.tags.named(name)
+		template.TagSpecifications = templateTags(template.Tags, "volume", "network-interface")
+
+		group := &autoscalinggroup.AutoscalingGroupConfig{
+			Provider: d.Provider, NamePrefix: new(name + "-"), VpcZoneIdentifier: privateSubnets(spec.Pair, spec.Zones),
+			MinSize: boundary.Number(spec.Size.Min), MaxSize: boundary.Number(spec.Size.Max), CapacityRebalance: spec.Spot,
+			Tag: propagatedTags(template.Tags), LaunchTemplate: &autoscalinggroup.AutoscalingGroupLaunchTemplate{},
+			DependsOn: after(machines.ready(spec.Zones...)...), Lifecycle: createFirst(),
+		}
+		if spec.Named {
+			group.Name, group.NamePrefix = &name, nil
+		}
+		if spec.Confidential {
+			group.WaitForCapacityTimeout = new("20m") // Hosts for SEV-SNP take longer to find.
+		}
+		if spec.Controller == nil {
+			rollAndSize(group, spec)
+		} else {
+			leaveToController(group, template, *spec.Controller)
+		}
+
+		made := node.Add(base, draft.ID, launchtemplate.NewLaunchTemplate, template)
+		group.LaunchTemplate.Id = made.Id()
+		// With "$Latest" Terraform would see no change, and start no refresh.
+		group.LaunchTemplate.Version = cmp.Or(group.LaunchTemplate.Version, new(tf.Attribute(made, "latest_version")))
+		groupName := node.Add(base, draft.ID, autoscalinggroup.NewAutoscalingGroup, group).Name()
+		if spec.CPUTarget > 0 {
+			d.trackCPU(base, draft.ID, groupName, spec.CPUTarget)
+		}
+		return infra.InstanceGroupResult{ID: *groupName}
+	}
+}
+
+func (v vm) template(base *node.Base, scratch []infra.DiskSpec) *launchtemplate.LaunchTemplateConfig {
+	disks := []*launchtemplate.LaunchTemplateBlockDeviceMappings{templateDisk(v.driver.rootDevice(base, v.id, v.VMSpec), v.Boot)}
+	for _, disk := range scratch {
+		disks = append(disks, templateDisk(&disk.Device, disk))
+	}
+	template := &launchtemplate.LaunchTemplateConfig{
+		Provider: v.driver.Provider, ImageId: v.image(base), InstanceType: &v.instanceType, UserData: v.userData(base), BlockDeviceMappings: disks,
+		IamInstanceProfile: &launchtemplate.LaunchTemplateIamInstanceProfile{Name: boundary.Text(v.Identity.ID())},
+		// An existing subnet may hand out public addresses unless the interface declines.
+		NetworkInterfaces: []*launchtemplate.LaunchTemplateNetworkInterfaces{{
+			AssociatePublicIpAddress: new("false"), DeleteOnTermination: new("true"), SecurityGroups: boundary.Texts(groupIDs(v.Sets)),
+		}},
+		Lifecycle: createFirst(),
+	}
+	if v.Spot {
+		template.InstanceMarketOptions = &launchtemplate.LaunchTemplateInstanceMarketOptions{MarketType: new("spot")}
+	}
+	// Even "disabled" would demand hardware that has SEV-SNP.
+	if v.Confidential {
+		template.CpuOptions = &launchtemplate.LaunchTemplateCpuOptions{AmdSevSnp: new("enabled")}
+	}
+	return template
+}
+
+// rollAndSize leaves an autoscaled group's live size unset, so that an apply never shrinks it.
+func rollAndSize(group *autoscalinggroup.AutoscalingGroupConfig, spec infra.InstanceGroupSpec) {
+	if spec.Size.Fixed() {
+		group.DesiredCapacity = boundary.Number(spec.Size.Min)
+	}
+	// AWS takes the surge as a share of the group, and at most doubles it.
+	size := max(spec.Size.Min, 1)
+	surgePercent := min(100, (100*spec.Surge+size-1)/size)
+	group.InstanceRefresh = &autoscalinggroup.AutoscalingGroupInstanceRefresh{
+		Strategy: new("Rolling"),
+		Preferences: &autoscalinggroup.AutoscalingGroupInstanceRefreshPreferences{
+			MinHealthyPercentage: boundary.Number(100), MaxHealthyPercentage: boundary.Number(100 + surgePercent), InstanceWarmup: new("300"),
+		},
+	}
+}
+
+func leaveToController(group *autoscalinggroup.AutoscalingGroupConfig, template *launchtemplate.LaunchTemplateConfig, controller infra.Controller) {
+	group.DesiredCapacity, group.Lifecycle = boundary.Number(controller.InitialSize), createFirst("desired_capacity")
+	if controller.OwnsTemplate {
+		group.LaunchTemplate.Version = new("$Latest")
+		group.Lifecycle = createFirst("desired_capacity", "launch_template[0].version", "max_size", "min_size", "name")
+		template.Lifecycle = createFirst("cpu_options", "default_version", "image_id", "name_prefix")
+	}
+}
+
+func propagatedTags(tags *map[string]*string) []*autoscalinggroup.AutoscalingGroupTag {
+	// A token's number varies between runs, so it must not decide the order.
+	keys := slices.SortedFunc(maps.Keys(*tags), func(a, b string) int {
+		return cmp.Or(cmp.Compare(literal.ReplaceTokens(a, ""), literal.ReplaceTokens(b, "")), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	propagated := make([]*autoscalinggroup.AutoscalingGroupTag, len(keys))
+	for i, key := range keys {
+		propagated[i] = &autoscalinggroup.AutoscalingGroupTag{Key: &key, Value: (*tags)[key], PropagateAtLaunch: true}
+	}
+	return propagated
+}
+
+func (d *driver) trackCPU(base *node.Base, id node.ID, groupName *string, percent int) {
+	node.Add(base, id.With("cpu"), autoscalingpolicy.NewAutoscalingPolicy, &autoscalingpolicy.AutoscalingPolicyConfig{
+		Provider: d.Provider, Name: new("cpu"), AutoscalingGroupName: groupName, PolicyType: new("TargetTrackingScaling"),
+		TargetTrackingConfiguration: &autoscalingpolicy.AutoscalingPolicyTargetTrackingConfiguration{
+			TargetValue: boundary.Number(percent),
+			PredefinedMetricSpecification: &autoscalingpolicy.AutoscalingPolicyTargetTrackingConfigurationPredefinedMetricSpecification{
+				PredefinedMetricType: new("ASGAverageCPUUtilization"),
+			},
+		},
+	})
+}

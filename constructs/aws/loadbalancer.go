@@ -1,0 +1,83 @@
+package aws
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eip"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/lb"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// maxBalancerName is the limit for balancers and target groups alike.
+const maxBalancerName = 32
+
+// LoadBalancerOptions are a network load balancer's settings.
+type LoadBalancerOptions struct {
+	// PublicIPv4Pool supplies the reserved addresses.
+	PublicIPv4Pool string
+	// AddressTags are further tags, by zone, for the reserved addresses.
+	AddressTags map[string]map[string]string
+}
+
+// For implements [infra.Options].
+func (LoadBalancerOptions) For(*infra.LoadBalancer) {}
+
+func (d *driver) LoadBalancer(draft *node.Draft, spec infra.LoadBalancerSpec) infra.Build[infra.LoadBalancerResult] {
+	own := options.As[LoadBalancerOptions](spec.Options, "Options", draft.List)
+	tags, name := d.tags(draft, "Tags", spec.Tags), draft.Name("load balancer", maxBalancerName)
+	plain := tags.plain(draft)
+	if strings.HasPrefix(name, "internal-") {
+		draft.Addf("Name", "AWS refuses a balancer named %q; start the name with anything but internal-", name)
+	}
+	refuseEdgeZones(draft, spec.Zones, "a network load balancer")
+	if spec.ReserveAddress && !spec.Public {
+		draft.Addf("ReserveAddress", "AWS reserves only public addresses; remove it, and use the balancer's DNS name")
+	}
+	if !spec.ReserveAddress && (own.PublicIPv4Pool != "" || len(own.AddressTags) > 0) {
+		draft.Addf("Options", "an address pool and address tags have no effect without a reserved address; remove them")
+	}
+	addressTags := map[infra.Zone]tagSet{}
+	for _, key := range slices.Sorted(maps.Keys(own.AddressTags)) {
+		field := problem.At("Options.AddressTags", key)
+		zone, err := d.Traits().ParseZone(key)
+		if err != nil || !slices.Contains(spec.Zones, zone) {
+			draft.Addf(field, "is not one of the balancer's zones")
+		}
+		addressTags[zone] = d.tags(draft, field, spec.Tags, own.AddressTags[key])
+	}
+
+	return func(base *node.Base) infra.LoadBalancerResult {
+		network := spec.Pair.Network()
+		config := &lb.LbConfig{
+			Provider: d.Provider, Name: &name, LoadBalancerType: new("network"), Internal: !spec.Public, EnableCrossZoneLoadBalancing: true,
+			SecurityGroups: boundary.Texts([]string{spec.Firewall.ID()}), Tags: plain.named(name),
+		}
+		var mappings []*lb.LbSubnetMapping
+		for _, zone := range spec.Zones {
+			mapping := &lb.LbSubnetMapping{SubnetId: boundary.Text(spec.Pair.IDs(zone).Private)}
+			if spec.Public {
+				mapping.SubnetId = boundary.Text(spec.Pair.IDs(zone).Public)
+				config.DependsOn = after(d.gateways[&network.Base].attached)
+			}
+			if spec.ReserveAddress {
+				mapping.AllocationId = d.addAddress(base, draft.ID.With("lb", zone.Key), network, &eip.EipConfig{
+					PublicIpv4Pool: boundary.Text(own.PublicIPv4Pool), Tags: addressTags[zone].with(tags).named(name, zone.Name),
+				}).Id()
+			}
+			mappings = append(mappings, mapping)
+		}
+		config.SubnetMapping = mappings
+		if d.createTimeout != nil {
+			config.Timeouts = &lb.LbTimeouts{Create: d.createTimeout}
+		}
+		made := node.Add(base, draft.ID, lb.NewLb, config)
+		return infra.LoadBalancerResult{ID: *made.Arn(), Address: *made.DnsName()}
+	}
+}

@@ -1,0 +1,187 @@
+package aws
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/ebsvolume"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eip"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eipassociation"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/instance"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/keypair"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/networkinterface"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/volumeattachment"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+)
+
+// MachineOptions are an instance's settings.
+type MachineOptions struct {
+	// MetadataHopLimit is 1 by default. With 2, containers can use the machine's credentials.
+	MetadataHopLimit int
+	// AllowIMDSv1 serves metadata without a session token.
+	AllowIMDSv1 bool
+	// SeparateInterface keeps the private address when the machine is replaced.
+	SeparateInterface bool
+	// Provisioned ignores later changes to the image and the user data, for a machine that updates itself.
+	Provisioned bool
+	// PublicIPv4Pool supplies the reserved address.
+	PublicIPv4Pool string
+	// After lists constructs that must exist before the machine boots.
+	After []infra.Construct
+}
+
+// For implements [infra.Options].
+func (MachineOptions) For(*infra.Machine) {}
+
+type machineBuilder struct {
+	vm
+	spec infra.MachineSpec
+	own  MachineOptions
+	name string
+}
+
+func (d *driver) Machine(draft *node.Draft, spec infra.MachineSpec) infra.Build[infra.MachineResult] {
+	own := options.As[MachineOptions](spec.Options, "Options", draft.List)
+	b := machineBuilder{
+		vm: d.planVM(draft, draft.ID.With("machine"), spec.VMSpec, own.MetadataHopLimit), spec: spec, own: own,
+		name: draft.Name("instance", maxTagName),
+	}
+	b.check(draft)
+	disks := planDevices(draft, spec.DataDisks)
+
+	return func(base *node.Base) infra.MachineResult {
+		config := b.instance(base)
+		privateAddress := b.connect(base, draft.ID, config)
+		if len(spec.SSHKeys) > 0 {
+			// A key pair cannot change, and only a new name gives the machine the new key.
+			config.KeyName = node.Add(base, draft.ID, keypair.NewKeyPair, &keypair.KeyPairConfig{
+				Provider: d.Provider, KeyNamePrefix: new(b.name + "-"), PublicKey: boundary.Text(spec.SSHKeys[0]), Tags: b.tags.named(b.name),
+			}).KeyName()
+		}
+		made := node.Add(base, draft.ID, instance.NewInstance, config)
+		result := infra.MachineResult{ID: *made.Id(), Name: b.name, PrivateAddress: *cmp.Or(privateAddress, made.PrivateIp())}
+		switch spec.PublicAddress {
+		case infra.EphemeralAddress:
+			result.PublicAddress = *made.PublicIp()
+		case infra.ReservedAddress:
+			result.PublicAddress = b.reserveAddress(base, result.ID)
+		}
+		for _, disk := range disks {
+			b.addDataDisk(base, draft.ID.With(disk.Name), disk, result.ID)
+		}
+		return result
+	}
+}
+
+func (b machineBuilder) check(draft *node.Draft) {
+	if len(b.spec.SSHKeys) > 1 {
+		draft.Addf("SSHKeys", "has %d keys; AWS takes one, so add the others in the start-up script", len(b.spec.SSHKeys))
+	}
+	for _, key := range b.spec.SSHKeys {
+		if strings.HasPrefix(key, "ecdsa-") || strings.HasPrefix(key, "sk-") || strings.HasPrefix(key, "ssh-dss") {
+			draft.Addf("SSHKeys", "AWS takes only RSA and Ed25519 keys")
+		}
+	}
+	if b.spec.SSHUser != "" {
+		draft.Addf("SSHUser", "has no effect on AWS, where the image decides the user; remove it")
+	}
+	if b.Boot.Device != "" {
+		draft.Addf("VM.BootDisk.Device", "has no effect on a machine, whose image decides it; remove it")
+	}
+	if b.own.PublicIPv4Pool != "" && b.spec.PublicAddress != infra.ReservedAddress {
+		draft.Addf("Options.PublicIPv4Pool", "has no effect without a reserved address; remove it")
+	}
+	if b.own.SeparateInterface && b.spec.PublicAddress == infra.EphemeralAddress {
+		draft.Addf("PublicAddress", "a separate interface gets no ephemeral address; use a reserved one")
+	}
+	if b.spec.Zone.Edge() && b.spec.PublicAddress == infra.ReservedAddress {
+		draft.Addf("PublicAddress", "the region's addresses do not reach edge zone %s; use an ephemeral one", b.spec.Zone.Name)
+	}
+}
+
+func (b machineBuilder) instance(base *node.Base) *instance.InstanceConfig {
+	ready := b.ready(b.spec.Zone)
+	for _, construct := range b.own.After {
+		for _, resource := range construct.Resources() {
+			ready = append(ready, resource)
+		}
+	}
+	config := &instance.InstanceConfig{
+		Provider: b.driver.Provider, Ami: b.image(base), InstanceType: &b.instanceType, IamInstanceProfile: boundary.Text(b.Identity.ID()),
+		// The script runs only on the first boot, so a changed one needs a new machine.
+		UserDataBase64: b.userData(base), UserDataReplaceOnChange: true,
+		MetadataOptions: &instance.InstanceMetadataOptions{
+			HttpEndpoint: new("enabled"), HttpTokens: new("required"), HttpPutResponseHopLimit: boundary.Number(cmp.Or(b.own.MetadataHopLimit, 1)),
+		},
+		RootBlockDevice: &instance.InstanceRootBlockDevice{
+			VolumeSize: boundary.Number(b.Boot.GiB), VolumeType: volumeType(b.Boot), Iops: boundary.NonZero(b.Boot.IOPS),
+			Encrypted: true, KmsKeyId: boundary.Text(b.Boot.Key), Tags: b.tags.named(b.name, "vol"),
+		},
+		Tags: b.tags.named(b.name), DependsOn: after(ready...),
+	}
+	var ignored []string
+	if b.own.Provisioned {
+		ignored = append(ignored, "ami", "user_data_base64")
+	}
+	// A stopped machine reads as having no public address, which would replace it.
+	if b.spec.PublicAddress != "" {
+		ignored = append(ignored, "associate_public_ip_address")
+	}
+	config.Lifecycle = ignoring(ignored...)
+	if b.own.AllowIMDSv1 {
+		config.MetadataOptions.HttpTokens = new("optional")
+	}
+	if b.Spot {
+		config.InstanceMarketOptions = &instance.InstanceInstanceMarketOptions{
+			MarketType: new("spot"), SpotOptions: &instance.InstanceInstanceMarketOptionsSpotOptions{SpotInstanceType: new("one-time")},
+		}
+	}
+	if b.Confidential {
+		config.CpuOptions = &instance.InstanceCpuOptions{AmdSevSnp: new("enabled")}
+	}
+	return config
+}
+
+// connect puts the instance in its subnet. It returns the private address if that exists before the instance.
+func (b machineBuilder) connect(base *node.Base, id node.ID, config *instance.InstanceConfig) *string {
+	public, subnets := b.spec.PublicAddress != "", b.Pair.IDs(b.spec.Zone)
+	subnetID, groups := boundary.Text(subnets.Private), boundary.Texts(groupIDs(b.Sets))
+	if public {
+		subnetID = boundary.Text(subnets.Public)
+	}
+	if !b.own.SeparateInterface {
+		config.SubnetId, config.VpcSecurityGroupIds, config.AssociatePublicIpAddress = subnetID, groups, public
+		return nil
+	}
+	made := node.Add(base, id, networkinterface.NewNetworkInterface, &networkinterface.NetworkInterfaceConfig{
+		Provider: b.driver.Provider, SubnetId: subnetID, SecurityGroups: groups, Tags: b.tags.named(b.name),
+	})
+	config.NetworkInterface = []*instance.InstanceNetworkInterface{{DeviceIndex: boundary.Number(0), NetworkInterfaceId: made.Id()}}
+	return made.PrivateIp()
+}
+
+func (b machineBuilder) reserveAddress(base *node.Base, instanceID string) string {
+	address := b.driver.addAddress(base, b.id, b.Pair.Network(), &eip.EipConfig{PublicIpv4Pool: boundary.Text(b.own.PublicIPv4Pool), Tags: b.tags.named(b.name)})
+	node.Add(base, b.id, eipassociation.NewEipAssociation, &eipassociation.EipAssociationConfig{
+		Provider: b.driver.Provider, AllocationId: address.Id(), InstanceId: &instanceID,
+	})
+	return *address.PublicIp()
+}
+
+// addDataDisk refers to nothing of the instance's, so that replacing the instance leaves the volume alone.
+func (b machineBuilder) addDataDisk(base *node.Base, id node.ID, disk infra.DiskSpec, instanceID string) {
+	volume := node.Add(base, id, ebsvolume.NewEbsVolume, &ebsvolume.EbsVolumeConfig{
+		Provider: b.driver.Provider, AvailabilityZone: &b.spec.Zone.Name,
+		Size: boundary.Number(disk.GiB), Type: volumeType(disk), Iops: boundary.NonZero(disk.IOPS), Encrypted: true, KmsKeyId: boundary.Text(disk.Key),
+		Tags: b.tags.named(b.name, disk.Name), Lifecycle: protected(b.spec.AllowDestroy),
+	})
+	node.Add(base, id, volumeattachment.NewVolumeAttachment, &volumeattachment.VolumeAttachmentConfig{
+		Provider: b.driver.Provider, DeviceName: &disk.Device, VolumeId: volume.Id(), InstanceId: &instanceID,
+		// A mounted volume detaches cleanly only from a stopped machine. Spot machines cannot stop.
+		StopInstanceBeforeDetaching: !b.Spot,
+	})
+}

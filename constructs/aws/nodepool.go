@@ -1,0 +1,165 @@
+package aws
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eksnodegroup"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/launchtemplate"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// NodePoolOptions are an EKS managed node group's settings.
+type NodePoolOptions struct {
+	// MetadataHopLimit is 1 by default. With 2, pods can use their node's credentials.
+	MetadataHopLimit int
+}
+
+// For implements [infra.Options].
+func (NodePoolOptions) For(*infra.NodePool) {}
+
+const nodeImageGiB = 20
+
+func (d *driver) NodePool(draft *node.Draft, spec infra.NodePoolSpec) infra.Build[infra.NodePoolResult] {
+	own := options.As[NodePoolOptions](spec.Options, "Options", draft.List)
+	checkNodePool(draft, spec)
+	checkHopLimit(draft, own.MetadataHopLimit)
+	cluster, kind := d.clusters[&spec.Cluster.Base], instanceType(draft, "Machine", spec.Machine, false)
+	tags := d.tags(draft, "Tags", spec.Cluster.Spec().Tags, spec.Tags)
+	groupTags := tags.plain(draft)
+	name, templateName := namePrefix(draft, "node group", 63), namePrefix(draft, "launch template", 125)
+
+	return func(base *node.Base) infra.NodePoolResult {
+		templateConfig := &launchtemplate.LaunchTemplateConfig{
+			Provider: d.Provider, NamePrefix: templateName, MetadataOptions: templateMetadata(own.MetadataHopLimit),
+			// The group's own disk size is ignored beside a template.
+			BlockDeviceMappings: []*launchtemplate.LaunchTemplateBlockDeviceMappings{templateDisk(new("/dev/xvda"), spec.Boot)},
+			Tags:                tags.named(draft.Stem), TagSpecifications: templateTags(tags.named(draft.Stem), "instance", "volume", "network-interface"),
+			Lifecycle: createFirst(),
+		}
+		// EKS adds its own group only to a template that names none.
+		if len(spec.Sets) > 0 {
+			clusterGroup := tf.Attribute(cluster.made, "vpc_config[0].cluster_security_group_id")
+			templateConfig.VpcSecurityGroupIds = boundary.Texts(append(groupIDs(spec.Sets), clusterGroup))
+		}
+		template := node.Add(base, draft.ID, launchtemplate.NewLaunchTemplate, templateConfig)
+
+		config := nodeGroupConfig(spec, kind)
+		config.Provider, config.ClusterName, config.NodeGroupNamePrefix = d.Provider, cluster.name, name
+		config.Version = cmp.Or(boundary.Text(spec.Version), cluster.made.Version())
+		config.LaunchTemplate = &eksnodegroup.EksNodeGroupLaunchTemplate{Id: template.Id(), Version: new(tf.Attribute(template, "latest_version"))}
+		ready := slices.Concat(cluster.networking, spec.Cluster.Spec().Pair.Routed(spec.Zones...), spec.Identity.Granted())
+		if role := d.roles[&spec.Identity.Base]; role != nil {
+			ready = append(ready, role.attach("AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryPullOnly")...)
+		}
+		config.DependsOn = after(ready...)
+		if !spec.Size.Fixed() {
+			cluster.addAutoscaler()
+			groupTags = groupTags.with(map[string]string{autoscalerTag("enabled"): "true", autoscalerTag(cluster.fixedName): "owned"})
+		}
+		config.Tags = groupTags.named(draft.Stem)
+		made := node.Add(base, draft.ID, eksnodegroup.NewEksNodeGroup, config)
+		d.runDNSOn(cluster, draft.ID, made.Id())
+		return infra.NodePoolResult{Name: *made.NodeGroupName()}
+	}
+}
+
+func checkNodePool(draft *node.Draft, spec infra.NodePoolSpec) {
+	checkBootVolume(draft, spec.Boot, nodeImageGiB)
+	checkGroupCount(draft, "Firewalls", len(spec.Sets)+1)
+	refuseEdgeZones(draft, spec.Zones, "a managed node group")
+	if spec.Surge > 100 {
+		draft.Addf("Surge", "%d is above EKS's limit of 100", spec.Surge)
+	}
+	if len(spec.Taints) > 50 {
+		draft.Addf("Taints", "has %d taints; EKS allows 50", len(spec.Taints))
+	}
+	for _, key := range slices.Sorted(maps.Keys(spec.Labels)) {
+		if len(key) > 63 || spec.Labels[key] == "" || strings.HasPrefix(key, "eks.amazonaws.com/") {
+			draft.Addf(problem.At("Labels", key), "EKS needs a value, and a key of at most 63 characters outside eks.amazonaws.com")
+		}
+	}
+	if identity := spec.Identity.Spec(); !madeHere(spec.Identity) && !identity.ForNodes && !isARN(identity.Existing) {
+		draft.Addf("Identity", "nodes take an existing role by its ARN")
+	}
+	checkPoolVersion(draft, spec.Version, spec.Cluster.Spec().Version)
+	if !spec.Size.Fixed() {
+		draft.WarnStackf("%s has autoscaled pools, which keep their size until you install Cluster Autoscaler with the role made for it; "+
+			"EKS refuses a minimum above a pool's live size, so scale the pool up before you raise it", node.SubjectOf(spec.Cluster))
+	}
+}
+
+func checkPoolVersion(draft *node.Draft, pool, cluster string) {
+	if pool == "" || literal.HasToken(pool) {
+		return
+	}
+	minor := func(version string) int {
+		number, _ := strconv.Atoi(strings.TrimPrefix(version, "1."))
+		return number
+	}
+	const maxSkew = 3
+	if !minorVersion.MatchString(pool) {
+		draft.Addf("Version", "EKS needs a version without a patch number, such as \"1.34\"")
+	} else if behind := minor(cluster) - minor(pool); minorVersion.MatchString(cluster) && (behind < 0 || behind > maxSkew) {
+		draft.Addf("Version", "%s must be the cluster's %s, or at most %d minor versions older", pool, cluster, maxSkew)
+	}
+}
+
+func nodeGroupConfig(spec infra.NodePoolSpec, instanceType string) *eksnodegroup.EksNodeGroupConfig {
+	config := &eksnodegroup.EksNodeGroupConfig{
+		NodeRoleArn: boundary.Text(spec.Identity.Principal()), SubnetIds: privateSubnets(spec.Cluster.Spec().Pair, spec.Zones),
+		InstanceTypes: &[]*string{&instanceType}, AmiType: new(nodeImage(instanceType)), CapacityType: new("ON_DEMAND"),
+		Labels: boundary.TextMap(spec.Labels),
+		ScalingConfig: &eksnodegroup.EksNodeGroupScalingConfig{
+			MinSize: boundary.Number(spec.Size.Min), DesiredSize: boundary.Number(spec.Size.Min), MaxSize: boundary.Number(max(spec.Size.Max, 1)),
+		},
+		// EKS brings new nodes up before it drains this many.
+		UpdateConfig: &eksnodegroup.EksNodeGroupUpdateConfig{MaxUnavailable: boundary.Number(spec.Surge)},
+		Lifecycle:    createFirst(),
+	}
+	if spec.Spot {
+		config.CapacityType = new("SPOT")
+	}
+	if !spec.Size.Fixed() {
+		config.Lifecycle = createFirst("scaling_config[0].desired_size")
+	}
+	var taints []*eksnodegroup.EksNodeGroupTaint
+	for _, taint := range spec.Taints {
+		taints = append(taints, &eksnodegroup.EksNodeGroupTaint{Key: &taint.Key, Value: boundary.Text(taint.Value), Effect: new(taint.Effect.APIName())})
+	}
+	if len(taints) > 0 {
+		config.Taint = taints
+	}
+	return config
+}
+
+var (
+	nvidiaType = regexp.MustCompile(`^(p\d|gr?\d)`)
+	neuronType = regexp.MustCompile(`^(inf|trn)\d`)
+)
+
+// nodeImage picks the image that has the drivers for the type's accelerator.
+func nodeImage(instanceType string) string {
+	arch, variant := "x86_64", "STANDARD"
+	if architecture(instanceType) == "arm64" {
+		arch = "ARM_64"
+	}
+	switch {
+	case nvidiaType.MatchString(instanceType) && !strings.HasPrefix(instanceType, "g4ad."):
+		variant = "NVIDIA"
+	case neuronType.MatchString(instanceType):
+		variant = "NEURON"
+	}
+	return "AL2023_" + arch + "_" + variant
+}

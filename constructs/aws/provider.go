@@ -1,0 +1,91 @@
+package aws
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/provider"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+var accountID = regexp.MustCompile(`^\d{12}$`)
+
+// provider returns the provider that resources must name, and adds it if the stack lacks it.
+func (c Config) provider(scope *node.Scope, problems *problem.List) cdktf.TerraformProvider {
+	if c.Account != "" && !literal.HasToken(c.Account) && !accountID.MatchString(c.Account) {
+		problems.Addf("Account", "%q is not an account ID of 12 digits", c.Account)
+	}
+	if c.Alias != "" {
+		node.CheckWord(c.Alias, "Alias", problems)
+	}
+	endpoints := c.endpoints(problems)
+
+	used := c.Provider
+	if used == nil {
+		used, _ = scope.Provider("aws", c.Alias).(provider.AwsProvider)
+	}
+	if used != nil {
+		c.checkAgainst(used, problems)
+	} else if problems.Len() == 0 {
+		config := &provider.AwsProviderConfig{Region: &c.Region, Alias: boundary.Text(c.Alias)}
+		if c.Account != "" {
+			config.AllowedAccountIds = boundary.Texts([]string{c.Account})
+		}
+		if len(c.Endpoints) > 0 {
+			config.Endpoints, config.SkipRegionValidation = []*provider.AwsProviderEndpoints{endpoints}, true
+		}
+		used = provider.NewAwsProvider(cdktf.TerraformStack_Of(scope.Construct()), new("provider.aws."+c.Alias), config)
+	}
+	if c.Provider == nil && c.Alias == "" {
+		return nil
+	}
+	return used
+}
+
+// checkAgainst refuses settings that a provider made elsewhere would drop.
+func (c Config) checkAgainst(used provider.AwsProvider, problems *problem.List) {
+	if region := regionOf(used); region != "" && region != c.Region && !literal.HasToken(region) {
+		problems.Addf("Region", "%q differs from the provider's %q; use that, or a provider with another alias", c.Region, region)
+	}
+	allowed := used.AllowedAccountIdsInput()
+	if c.Account != "" && (allowed == nil || len(*allowed) != 1 || *(*allowed)[0] != c.Account) {
+		problems.Addf("Account", "has no effect on a provider that exists; set its AllowedAccountIds, or use another alias")
+	}
+	if len(c.Endpoints) > 0 {
+		problems.Addf("Endpoints", "has no effect on a provider that exists; set its Endpoints, or use another alias")
+	}
+	if c.Provider != nil && c.Alias != "" {
+		problems.Addf("Alias", "has no effect beside a provider; set the provider's own")
+	}
+}
+
+func regionOf(used provider.AwsProvider) string {
+	if region := used.RegionInput(); region != nil {
+		return *region
+	}
+	return ""
+}
+
+func (c Config) endpoints(problems *problem.List) *provider.AwsProviderEndpoints {
+	endpoints := &provider.AwsProviderEndpoints{}
+	attributes := map[string][]**string{
+		"ec2": {&endpoints.Ec2}, "elasticloadbalancing": {&endpoints.Elb, &endpoints.Elbv2}, "iam": {&endpoints.Iam},
+		"route53": {&endpoints.Route53}, "s3": {&endpoints.S3}, "sts": {&endpoints.Sts},
+	}
+	for _, service := range slices.Sorted(maps.Keys(c.Endpoints)) {
+		if attributes[service] == nil {
+			problems.Addf(problem.At("Endpoints", service), "is not one of %s", strings.Join(slices.Sorted(maps.Keys(attributes)), ", "))
+		}
+		for _, attribute := range attributes[service] {
+			*attribute = boundary.Text(c.Endpoints[service])
+		}
+	}
+	return endpoints
+}

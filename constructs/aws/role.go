@@ -1,0 +1,159 @@
+package aws
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/iamrole"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/iamrolepolicy"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/iamrolepolicyattachment"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// RoleConfig describes an IAM role.
+type RoleConfig struct {
+	Trust Trust
+	// Statements make up one inline policy.
+	Statements []Statement
+	// ManagedPolicies are AWS's own by name, such as "service-role/AmazonEBSCSIDriverPolicy", or any by ARN.
+	ManagedPolicies []string
+	// LatePolicies are policies whose ARNs are tokens, each under an ID for its address.
+	LatePolicies map[string]string
+	// PermissionsBoundary is a policy's ARN.
+	PermissionsBoundary string
+	// Tags are added to the cloud's.
+	Tags map[string]string
+	// Name replaces the derived cloud name.
+	Name string
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// A Role is an IAM role with its policies.
+type Role struct {
+	node.Base
+	driver    *driver
+	name, arn func() *string
+	// grants holds each policy by its ID, so that two constructs can ask for the same one.
+	grants  map[string]cdktf.ITerraformDependable
+	granted []cdktf.ITerraformDependable
+}
+
+// NewRole makes a role for a service or for Kubernetes service accounts. Machines use [infra.Identity] instead.
+func NewRole(cloud *infra.Cloud, id string, config RoleConfig) (*Role, error) {
+	d, err := driverOf(cloud)
+	if err != nil {
+		return nil, err
+	}
+	draft := d.scope.Draft("role", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
+	config.Trust.check(draft, "Trust")
+	role, build := d.planRole(draft, "", config, d.tags(draft, "Tags", config.Tags).plain(draft))
+	if err := draft.Build(role, func() { build(config.Trust) }); err != nil {
+		return nil, err
+	}
+	return role, nil
+}
+
+// ARN returns the role's ARN.
+func (r *Role) ARN() string { return *r.arn() }
+
+// Name returns the role's name.
+func (r *Role) Name() string { return *r.name() }
+
+// Granted returns what must exist before the role has the permissions in its config.
+func (r *Role) Granted() []cdktf.ITerraformDependable { return slices.Clone(r.granted) }
+
+// planRole reports problems under fieldPrefix. Its build takes the trust, which may refer to what is made first.
+func (d *driver) planRole(draft *node.Draft, fieldPrefix string, config RoleConfig, tags tagSet) (*Role, func(Trust)) {
+	name := draft.Name("IAM role", 64)
+	checkStatements(draft, fieldPrefix+"Statements", config.Statements)
+	for i, policy := range config.ManagedPolicies {
+		if at := problem.At(fieldPrefix+"ManagedPolicies", i); literal.HasToken(policy) {
+			draft.Addf(at, "is a token, which cannot give the attachment an address; use LatePolicies")
+		} else if !policyName.MatchString(policy) {
+			draft.Addf(at, "%q is neither a policy's name nor its ARN", policy)
+		}
+	}
+	late := slices.Sorted(maps.Keys(config.LatePolicies))
+	for _, key := range late {
+		node.CheckWord(key, problem.At(fieldPrefix+"LatePolicies", key), draft.List)
+	}
+
+	role := &Role{driver: d, grants: map[string]cdktf.ITerraformDependable{}}
+	return role, func(trust Trust) {
+		made := node.Add(&role.Base, draft.ID, iamrole.NewIamRole, &iamrole.IamRoleConfig{
+			Provider: d.Provider, Name: &name, AssumeRolePolicy: boundary.Text(trust.document()),
+			PermissionsBoundary: boundary.Text(config.PermissionsBoundary), Tags: boundary.TextMap(tags),
+		})
+		role.name, role.arn = sync.OnceValue(made.Name), sync.OnceValue(made.Arn)
+		if len(config.Statements) > 0 {
+			role.granted = append(role.granted, role.allow("policy", config.Statements...))
+		}
+		role.granted = append(role.granted, role.attach(config.ManagedPolicies...)...)
+		for _, key := range late {
+			role.granted = append(role.granted, role.attachAs("late_"+key, config.LatePolicies[key]))
+		}
+	}
+}
+
+var policyName = regexp.MustCompile(`^[\w+=,.@:/-]+$`)
+
+// allow gives the role an inline policy, unless it has one of that name.
+func (r *Role) allow(name string, statements ...Statement) cdktf.ITerraformDependable {
+	return r.grant("inline_"+name, func() cdktf.ITerraformDependable {
+		return node.Add(&r.Base, node.IDOf(r).With(name), iamrolepolicy.NewIamRolePolicy, &iamrolepolicy.IamRolePolicyConfig{
+			Provider: r.driver.Provider, Role: r.name(), Name: &name, Policy: boundary.Text(policyDocument(statements)),
+		})
+	})
+}
+
+// attach gives the role managed policies. A policy's name and its ARN give the same address.
+func (r *Role) attach(policies ...string) []cdktf.ITerraformDependable {
+	var attachments []cdktf.ITerraformDependable
+	awsOwned := "arn:" + r.driver.Partition + ":iam::aws:policy/"
+	for _, policy := range slices.Sorted(slices.Values(policies)) {
+		if !isARN(policy) {
+			policy = awsOwned + policy
+		}
+		key := policy[strings.LastIndex(policy, "/")+1:]
+		if !strings.HasPrefix(policy, awsOwned) || names.Suggest(key) != strings.ToLower(key) {
+			key += "-" + names.Hash(policy)
+		}
+		attachments = append(attachments, r.attachAs(names.Suggest(key), policy))
+	}
+	return slices.Compact(attachments)
+}
+
+func (r *Role) attachAs(key, arn string) cdktf.ITerraformDependable {
+	return r.grant(key, func() cdktf.ITerraformDependable {
+		return node.Add(&r.Base, node.IDOf(r).With(key), iamrolepolicyattachment.NewIamRolePolicyAttachment,
+			&iamrolepolicyattachment.IamRolePolicyAttachmentConfig{Provider: r.driver.Provider, Role: r.name(), PolicyArn: boundary.Text(arn)})
+	})
+}
+
+func (r *Role) grant(key string, add func() cdktf.ITerraformDependable) cdktf.ITerraformDependable {
+	if r.grants[key] == nil {
+		r.grants[key] = add()
+	}
+	return r.grants[key]
+}
+
+// planOwnRole plans a role that is part of another construct.
+func (d *driver) planOwnRole(part *node.Draft, fieldPrefix string, config RoleConfig, tags tagSet) func(*node.Base, Trust) *Role {
+	role, build := d.planRole(part, fieldPrefix, config, tags)
+	return func(whole *node.Base, trust Trust) *Role {
+		part.BuildPart(whole, role)
+		build(trust)
+		return role
+	}
+}

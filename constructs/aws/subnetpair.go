@@ -1,0 +1,247 @@
+package aws
+
+import (
+	"cmp"
+	"maps"
+	"net/netip"
+	"slices"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eip"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/natgateway"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/route"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/routetable"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/routetableassociation"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/subnet"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/vpcendpoint"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/vpcendpointroutetableassociation"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// SubnetPairOptions are the settings of a pair's subnets.
+type SubnetPairOptions struct {
+	// Tags are added to the cloud's.
+	Tags map[string]string
+	// EdgeZones describes each Local Zone and Wavelength Zone among the pair's zones, by name.
+	EdgeZones map[string]EdgeZone
+	// S3Endpoint routes the subnets' S3 traffic through a gateway endpoint.
+	S3Endpoint bool
+	// PublicIPv4Pool supplies the NAT addresses.
+	PublicIPv4Pool string
+}
+
+// For implements [infra.Options].
+func (SubnetPairOptions) For(*infra.SubnetPair) {}
+
+// An EdgeZone is a Local Zone or a Wavelength Zone.
+type EdgeZone struct {
+	// Parent is the pair's zone whose routes and NAT the private subnet uses.
+	Parent string
+	// Wavelength routes the public subnet through a carrier gateway.
+	Wavelength bool
+}
+
+// pairBuilder makes one pair's resources. Each refers to its own zone's alone, so zones come and go freely.
+type pairBuilder struct {
+	*driver
+	infra.SubnetPairSpec
+	id      node.ID
+	name    string
+	own     SubnetPairOptions
+	tags    tagSet
+	parents map[infra.Zone]infra.Zone
+	carrier map[infra.Zone]bool
+
+	base     *node.Base
+	vpcID    *string
+	endpoint *string
+	tables   map[string]routeTable
+	nat      map[infra.Zone]*string
+	result   infra.SubnetPairResult
+}
+
+type routeTable struct {
+	id    *string
+	route cdktf.ITerraformDependable
+}
+
+func (d *driver) SubnetPair(draft *node.Draft, spec infra.SubnetPairSpec) infra.Build[infra.SubnetPairResult] {
+	own := options.As[SubnetPairOptions](spec.Options, "Options", draft.List)
+	b := &pairBuilder{
+		driver: d, SubnetPairSpec: spec, id: draft.ID, own: own,
+		name: draft.Name("subnets", maxTagName), tags: d.tags(draft, "Options.Tags", own.Tags),
+		parents: map[infra.Zone]infra.Zone{}, carrier: map[infra.Zone]bool{},
+		tables: map[string]routeTable{}, nat: map[infra.Zone]*string{},
+		result: infra.SubnetPairResult{Subnets: map[string]infra.SubnetIDs{}, NATAddresses: map[string]string{}},
+	}
+	b.planEdges(draft)
+	b.checkNAT(draft)
+	logFlows := d.planFlowLogs(draft, spec.FlowLogs, b.tags)
+	return func(base *node.Base) infra.SubnetPairResult {
+		b.base, b.vpcID = base, boundary.Text(spec.Network.ID())
+		b.build(logFlows(base))
+		return b.result
+	}
+}
+
+func (b *pairBuilder) planEdges(draft *node.Draft) {
+	for _, name := range slices.Sorted(maps.Keys(b.own.EdgeZones)) {
+		field, edge := problem.At("Options.EdgeZones", name), b.own.EdgeZones[name]
+		zone, err := b.Traits().ParseZone(name)
+		if err != nil || !zone.Edge() || !slices.Contains(b.Zones, zone) {
+			draft.Addf(field, "is not an edge zone among the pair's zones")
+			continue
+		}
+		parent, err := b.Traits().ParseZone(edge.Parent)
+		if err != nil || parent.Edge() || !slices.Contains(b.Zones, parent) {
+			draft.Addf(field+".Parent", "%q is not an ordinary zone among the pair's zones", edge.Parent)
+		}
+		b.parents[zone], b.carrier[zone] = parent, edge.Wavelength
+	}
+	for _, zone := range b.Zones {
+		if _, described := b.parents[zone]; zone.Edge() && !described {
+			draft.Addf("Zones", "edge zone %s needs its parent zone, in aws.SubnetPairOptions.EdgeZones", zone.Name)
+		}
+	}
+}
+
+// natZone returns where a zone's private traffic leaves.
+func (b *pairBuilder) natZone(zone infra.Zone) infra.Zone {
+	return cmp.Or(b.NATZone, b.parents[zone], zone)
+}
+
+func (b *pairBuilder) checkNAT(draft *node.Draft) {
+	if b.NATZone.Edge() {
+		draft.Addf("NATZone", "%s is an edge zone; use an ordinary one", b.NATZone.Name)
+	}
+	if b.NAT == infra.NATNone {
+		if b.own.PublicIPv4Pool != "" {
+			draft.Addf("Options.PublicIPv4Pool", "has no effect without NAT; remove it")
+		}
+		return
+	}
+	for _, ranges := range b.Ranges {
+		exit := b.natZone(ranges.Zone)
+		lacksPublic := func(other infra.SubnetRanges) bool {
+			return other.Zone == exit && other.Private.IsValid() && !other.Public.IsValid()
+		}
+		if ranges.Private.IsValid() && slices.ContainsFunc(b.Ranges, lacksPublic) {
+			draft.Addf("NAT", "%s has no public subnet for its gateway; give it one, or set NAT to none", exit.Name)
+		}
+	}
+}
+
+func (b *pairBuilder) build(logFlows func(node.ID, *string)) {
+	if b.own.S3Endpoint {
+		b.endpoint = node.Add(b.base, b.id.With("s3"), vpcendpoint.NewVpcEndpoint, &vpcendpoint.VpcEndpointConfig{
+			Provider: b.Provider, VpcId: b.vpcID, ServiceName: new("com.amazonaws." + b.Region + ".s3"), Tags: b.tags.named(b.name, "s3"),
+		}).Id()
+	}
+	add := func(kind string, zone infra.Zone, block netip.Prefix, table routeTable) {
+		id := b.id.With(kind, zone.Key)
+		subnetID := b.addSubnet(id, kind, zone, block)
+		logFlows(id, subnetID)
+		made := b.result.Subnets[zone.Key]
+		made.Routed = append(made.Routed, node.Add(b.base, id, routetableassociation.NewRouteTableAssociation, &routetableassociation.RouteTableAssociationConfig{
+			Provider: b.Provider, SubnetId: subnetID, RouteTableId: table.id, DependsOn: after(table.route),
+		}))
+		if kind == "public" {
+			made.Public = *subnetID
+		} else {
+			made.Private = *subnetID
+		}
+		b.result.Subnets[zone.Key] = made
+	}
+	// Public subnets come first, as the private ones' gateways stand in them.
+	for _, ranges := range b.Ranges {
+		if ranges.Public.IsValid() {
+			add("public", ranges.Zone, ranges.Public, b.publicTable(ranges.Zone))
+		}
+	}
+	for _, ranges := range b.Ranges {
+		if ranges.Private.IsValid() {
+			add("private", ranges.Zone, ranges.Private, b.privateTable(cmp.Or(b.parents[ranges.Zone], ranges.Zone)))
+		}
+	}
+}
+
+func (b *pairBuilder) addSubnet(id node.ID, kind string, zone infra.Zone, block netip.Prefix) *string {
+	tags := b.tags
+	// Kubernetes finds its balancers' subnets by these tags. Having them from the start keeps a later cluster from changing the subnets.
+	if role := map[string]string{"public": "elb", "private": "internal-elb"}[kind]; !zone.Edge() {
+		tags = tags.with(map[string]string{"kubernetes.io/role/" + role: "1"})
+	}
+	return node.Add(b.base, id, subnet.NewSubnet, &subnet.SubnetConfig{
+		Provider: b.Provider, VpcId: b.vpcID, AvailabilityZone: &zone.Name, CidrBlock: new(block.String()), Tags: tags.named(b.name, kind, zone.Name),
+	}).Id()
+}
+
+func (b *pairBuilder) publicTable(zone infra.Zone) routeTable {
+	gateways := b.gateways[&b.SubnetPairSpec.Network.Base]
+	if b.carrier[zone] {
+		return b.table("carrier", "public-carrier", func() *route.RouteConfig { return &route.RouteConfig{CarrierGatewayId: gateways.carrier()} })
+	}
+	return b.table("public", "public", func() *route.RouteConfig { return &route.RouteConfig{GatewayId: gateways.internet()} })
+}
+
+func (b *pairBuilder) privateTable(zone infra.Zone) routeTable {
+	return b.table("private_"+zone.Key, "private-"+zone.Name, func() *route.RouteConfig {
+		if b.NAT == infra.NATNone {
+			return nil
+		}
+		return &route.RouteConfig{NatGatewayId: b.natGateway(b.natZone(zone))}
+	})
+}
+
+// table returns the pair's table with that key, made on first use with its default route.
+func (b *pairBuilder) table(key, name string, exit func() *route.RouteConfig) routeTable {
+	if table, made := b.tables[key]; made {
+		return table
+	}
+	id := b.id.With(key)
+	table := routeTable{id: node.Add(b.base, id, routetable.NewRouteTable, &routetable.RouteTableConfig{
+		Provider: b.Provider, VpcId: b.vpcID, Tags: b.tags.named(b.name, name),
+	}).Id()}
+	if config := exit(); config != nil {
+		config.Provider, config.RouteTableId, config.DestinationCidrBlock = b.Provider, table.id, new(string(infra.Anywhere))
+		if b.createTimeout != nil {
+			config.Timeouts = &route.RouteTimeouts{Create: b.createTimeout}
+		}
+		table.route = node.Add(b.base, id, route.NewRoute, config)
+	}
+	if b.endpoint != nil {
+		node.Add(b.base, id, vpcendpointroutetableassociation.NewVpcEndpointRouteTableAssociation,
+			&vpcendpointroutetableassociation.VpcEndpointRouteTableAssociationConfig{Provider: b.Provider, RouteTableId: table.id, VpcEndpointId: b.endpoint})
+	}
+	b.tables[key] = table
+	return table
+}
+
+func (b *pairBuilder) natGateway(zone infra.Zone) *string {
+	if b.nat[zone] != nil {
+		return b.nat[zone]
+	}
+	id, public := b.id.With("nat", zone.Key), b.result.Subnets[zone.Key]
+	address := b.addAddress(b.base, id, b.SubnetPairSpec.Network, &eip.EipConfig{
+		PublicIpv4Pool: boundary.Text(b.own.PublicIPv4Pool), Tags: b.tags.named(b.name, "eip", zone.Name),
+		// Machines make their gateway's replacement create-first, and two gateways cannot hold one address.
+		Lifecycle: &cdktf.TerraformResourceLifecycle{ReplaceTriggeredBy: &[]any{"aws_subnet." + b.scope.Address(b.id.With("public", zone.Key).String()) + ".id"}},
+	})
+	b.result.NATAddresses[zone.Key] = *address.PublicIp()
+	b.nat[zone] = node.Add(b.base, id, natgateway.NewNatGateway, &natgateway.NatGatewayConfig{
+		Provider: b.Provider, SubnetId: &public.Public, AllocationId: address.Id(), Tags: b.tags.named(b.name, "nat", zone.Name),
+		DependsOn: after(public.Routed[0]),
+	}).Id()
+	return b.nat[zone]
+}
+
+// addAddress reserves a public address. It must be released before the internet gateway can be detached.
+func (d *driver) addAddress(base *node.Base, id node.ID, network *infra.Network, config *eip.EipConfig) eip.Eip {
+	config.Provider, config.Domain, config.DependsOn = d.Provider, new("vpc"), after(d.gateways[&network.Base].attached)
+	return node.Add(base, id, eip.NewEip, config)
+}

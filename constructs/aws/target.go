@@ -1,0 +1,108 @@
+package aws
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/autoscalingattachment"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/lblistener"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/lbtargetgroup"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/lbtargetgroupattachment"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+)
+
+// TargetOptions are a target group's settings.
+type TargetOptions struct {
+	// ByAddress registers machines by their private addresses. Groups cannot be attached then.
+	ByAddress bool
+	// HideClientAddress shows machines the balancer's address instead of the client's.
+	// Internal TCP targets always do, or a machine that calls its own balancer would time out.
+	HideClientAddress bool
+}
+
+// For implements [infra.Options].
+func (TargetOptions) For(*infra.LoadBalancerTarget) {}
+
+func (d *driver) Target(draft *node.Draft, spec infra.TargetSpec) infra.Build[infra.TargetResult] {
+	own := options.As[TargetOptions](spec.Options, "Options", draft.List)
+	checkHealth(draft, spec.Health)
+	if own.HideClientAddress && spec.Protocol == infra.UDP {
+		draft.Addf("Options.HideClientAddress", "AWS always shows a UDP client's address; remove it")
+	}
+	balancer := spec.Balancer.Spec()
+	network := balancer.Pair.Network()
+	protocol, targetType := strings.ToUpper(string(spec.Protocol)), "instance"
+	if own.ByAddress {
+		targetType = "ip"
+	}
+	// The replacement is made while a listener still uses the old group, so the name follows what cannot change.
+	immutable := names.Hash(strconv.Itoa(spec.TargetPort), protocol, targetType, network.Spec().Fingerprint())
+	name := draft.Name("target group", maxBalancerName, immutable)
+	tags := d.tags(draft, "", balancer.Tags).plain(draft)
+
+	return func(base *node.Base) infra.TargetResult {
+		showsClient := spec.Protocol == infra.UDP || balancer.Public && !own.HideClientAddress
+		arn := node.Add(base, draft.ID, lbtargetgroup.NewLbTargetGroup, &lbtargetgroup.LbTargetGroupConfig{
+			Provider: d.Provider, Name: &name, VpcId: boundary.Text(network.ID()), Port: boundary.Number(spec.TargetPort), Protocol: &protocol,
+			TargetType: &targetType, PreserveClientIp: new(strconv.FormatBool(showsClient)), HealthCheck: healthCheck(spec.Health),
+			Tags: tags.named(name), Lifecycle: createFirst(),
+		}).Arn()
+		node.Add(base, draft.ID, lblistener.NewLbListener, &lblistener.LbListenerConfig{
+			Provider: d.Provider, LoadBalancerArn: new(spec.Balancer.ID()), Port: boundary.Number(spec.Port), Protocol: &protocol,
+			DefaultAction: []*lblistener.LbListenerDefaultAction{{Type: new("forward"), TargetGroupArn: arn}}, Tags: boundary.TextMap(tags),
+		})
+		return infra.TargetResult{ID: *arn, Attach: func(draft *node.Draft, member infra.AttachmentSpec) ([]infra.ImpliedRule, func()) {
+			if member.Group != nil && own.ByAddress {
+				draft.Addf("Options.ByAddress", "a group's machines register by ID; remove it")
+			}
+			return spec.ServedRules(balancer.Firewall), func() { d.attach(base, arn, member, own.ByAddress) }
+		}}
+	}
+}
+
+func (d *driver) attach(base *node.Base, targetGroup *string, member infra.AttachmentSpec, byAddress bool) {
+	if member.Group != nil {
+		node.Add(base, member.ID, autoscalingattachment.NewAutoscalingAttachment, &autoscalingattachment.AutoscalingAttachmentConfig{
+			Provider: d.Provider, AutoscalingGroupName: new(member.Group.ID()), LbTargetGroupArn: targetGroup, Lifecycle: createFirst(),
+		})
+		return
+	}
+	targetID := member.Machine.ID()
+	if byAddress {
+		targetID = member.Machine.PrivateAddress()
+	}
+	node.Add(base, member.ID, lbtargetgroupattachment.NewLbTargetGroupAttachment, &lbtargetgroupattachment.LbTargetGroupAttachmentConfig{
+		Provider: d.Provider, TargetGroupArn: targetGroup, TargetId: &targetID,
+	})
+}
+
+func checkHealth(draft *node.Draft, health infra.HealthCheck) {
+	if health.IntervalSeconds < 5 {
+		draft.Addf("Health.IntervalSeconds", "%d is below AWS's least interval of 5", health.IntervalSeconds)
+	} else if most := min(120, health.IntervalSeconds-1); health.TimeoutSeconds < 2 || health.TimeoutSeconds > most {
+		draft.Addf("Health.TimeoutSeconds", "%d is outside 2 to %d; AWS needs it below the interval", health.TimeoutSeconds, most)
+	}
+	if health.HealthyThreshold == 1 {
+		draft.Addf("Health.HealthyThreshold", "1 is below AWS's least threshold of 2")
+	}
+	if health.UnhealthyThreshold == 1 {
+		draft.Addf("Health.UnhealthyThreshold", "1 is below AWS's least threshold of 2")
+	}
+}
+
+func healthCheck(health infra.HealthCheck) *lbtargetgroup.LbTargetGroupHealthCheck {
+	check := &lbtargetgroup.LbTargetGroupHealthCheck{
+		Protocol: new(strings.ToUpper(string(health.Protocol))), Port: new(strconv.Itoa(health.Port)), Path: boundary.Text(health.Path),
+		Interval: boundary.Number(health.IntervalSeconds), Timeout: boundary.Number(health.TimeoutSeconds),
+		HealthyThreshold: boundary.Number(health.HealthyThreshold), UnhealthyThreshold: boundary.Number(health.UnhealthyThreshold),
+	}
+	if health.Protocol != infra.HealthTCP {
+		check.Matcher = new("200") // As on Google Cloud; AWS would accept redirects too.
+	}
+	return check
+}

@@ -1,0 +1,117 @@
+package aws
+
+import (
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/launchtemplate"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+const maxUserDataBytes = 16384
+
+// vm is what groups and machines share.
+type vm struct {
+	infra.VMSpec
+	driver       *driver
+	id           node.ID
+	instanceType string
+	tags         tagSet
+}
+
+func (d *driver) planVM(draft *node.Draft, id node.ID, spec infra.VMSpec, hopLimit int) vm {
+	d.checkImage(draft, spec.Image)
+	imageGiB := 0
+	if spec.Image.Portable() {
+		imageGiB = 8
+	}
+	checkBootVolume(draft, spec.Boot, imageGiB)
+	checkGroupCount(draft, "VM.ExtraFirewalls", len(spec.Sets))
+	checkHopLimit(draft, hopLimit)
+	for field, text := range map[string]string{"VM.StartupScript": spec.StartupScript, "VM.UserData": spec.UserData} {
+		if size := len(literal.ReplaceTokens(text, "")); size > maxUserDataBytes {
+			draft.Addf(field, "has %d bytes; AWS allows %d, so have it download the rest", size, maxUserDataBytes)
+		}
+	}
+	if spec.ShellAccess && !madeHere(spec.Identity) {
+		draft.Addf("VM.ShellAccess", "cannot add Session Manager's permissions to an existing role; grant them there, and remove this")
+	}
+	if spec.ShellAccess && (spec.Image.Name == infra.Debian12 || spec.Image.Name == infra.Debian13) {
+		draft.Warnf("Debian's images lack the SSM agent; install it in the start-up script, or shell access will not work")
+	}
+	return vm{
+		VMSpec: spec, driver: d, id: id, tags: d.tags(draft, "VM.Tags", spec.Tags),
+		instanceType: instanceType(draft, "VM.Machine", spec.Machine, spec.Confidential),
+	}
+}
+
+func checkHopLimit(draft *node.Draft, hops int) {
+	if hops < 0 || hops > 64 {
+		draft.Addf("Options.MetadataHopLimit", "%d is outside 1 to 64", hops)
+	}
+}
+
+func (v vm) image(base *node.Base) *string {
+	return v.driver.imageID(base, v.id, v.Image, architecture(v.instanceType))
+}
+
+// userData returns the script or data in base64. It stays readable in the JSON where it can.
+func (v vm) userData(base *node.Base) *string {
+	switch text := cmp.Or(v.StartupScript, v.UserData); {
+	case text == "":
+		return nil
+	case !literal.HasToken(text) && !(utf8.ValidString(text) && norm.NFC.IsNormalString(text)):
+		// Terraform would normalise these bytes.
+		return new(base64.StdEncoding.EncodeToString([]byte(text)))
+	default:
+		return cdktf.Fn_Base64encode(new(node.Local(base, v.id.With("user", "data"), literal.Text(text))))
+	}
+}
+
+// ready returns what must exist before a machine boots, as its start-up script runs only once.
+func (v vm) ready(zones ...infra.Zone) []cdktf.ITerraformDependable {
+	if v.ShellAccess {
+		v.driver.roles[&v.Identity.Base].allow("shell", shellAccess)
+	}
+	return slices.Concat(v.Pair.Routed(zones...), v.Identity.Granted())
+}
+
+func privateSubnets(pair *infra.SubnetPair, zones []infra.Zone) *[]*string {
+	ids := make([]string, len(zones))
+	for i, zone := range zones {
+		ids[i] = pair.IDs(zone).Private
+	}
+	return boundary.Texts(ids)
+}
+
+func refuseEdgeZones(draft *node.Draft, zones []infra.Zone, what string) {
+	for _, zone := range zones {
+		if zone.Edge() {
+			draft.Addf("Zones", "%s cannot be in edge zone %s; remove it", what, zone.Name)
+		}
+	}
+}
+
+// templateMetadata requires IMDSv2. One hop keeps the machine's credentials from its containers.
+func templateMetadata(hopLimit int) *launchtemplate.LaunchTemplateMetadataOptions {
+	return &launchtemplate.LaunchTemplateMetadataOptions{
+		HttpEndpoint: new("enabled"), HttpTokens: new("required"), InstanceMetadataTags: new("disabled"),
+		HttpPutResponseHopLimit: boundary.Number(cmp.Or(hopLimit, 1)),
+	}
+}
+
+func templateTags(tags *map[string]*string, resourceTypes ...string) []*launchtemplate.LaunchTemplateTagSpecifications {
+	specifications := make([]*launchtemplate.LaunchTemplateTagSpecifications, len(resourceTypes))
+	for i, resourceType := range resourceTypes {
+		specifications[i] = &launchtemplate.LaunchTemplateTagSpecifications{ResourceType: &resourceType, Tags: tags}
+	}
+	return specifications
+}
