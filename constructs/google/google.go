@@ -1,0 +1,190 @@
+// Package google is the Google Cloud driver for the constructs in package infra.
+//
+// [New] gives the cloud to make them in. Settings that only Google has go in each config's
+// Options field, as [NetworkOptions], [ClusterOptions] and so on.
+package google
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// Config describes one region of one project.
+type Config struct {
+	// Project is the project's ID. It may be a token.
+	Project string
+	// Region is such as "europe-west1".
+	Region string
+	// Name starts every derived cloud name. It defaults to the stack's name.
+	Name string
+	// Tags become labels on every resource that can have them.
+	Tags map[string]string
+	// Provider is your own google provider, which keeps its settings and its version constraint.
+	// By default the stack's is used, or one is added.
+	Provider cdktf.TerraformProvider
+	// Alias selects the stack's provider with that alias, or adds one.
+	Alias string
+	// CredentialsFile is the path of a key file for a provider that New adds.
+	// By default Terraform uses the application default credentials.
+	CredentialsFile string
+}
+
+// driver keeps, by construct, what later constructs need to know of earlier ones.
+type driver struct {
+	project, region string
+	tags            map[string]string
+	// provider is nil for the stack's default one.
+	provider cdktf.TerraformProvider
+
+	networks  map[*node.Base]*network
+	pairs     map[*node.Base]*subnetPair
+	sets      map[*node.Base]*firewallSet
+	accounts  map[*node.Base]string
+	balancers map[*node.Base]*loadBalancer
+	groups    map[*node.Base]*instanceGroup
+	machines  map[*node.Base]*machine
+	clusters  map[*node.Base]*cluster
+}
+
+// New returns one region of a project, to make constructs in. Scope is a stack or any construct in one.
+func New(scope constructs.Construct, config Config) (*infra.Cloud, error) {
+	const subject = "Google Cloud"
+	place, err := node.In(scope)
+	if err != nil {
+		return nil, err
+	}
+	d := &driver{
+		project: literal.Text(config.Project), region: config.Region,
+		networks: map[*node.Base]*network{}, pairs: map[*node.Base]*subnetPair{}, sets: map[*node.Base]*firewallSet{},
+		accounts: map[*node.Base]string{}, balancers: map[*node.Base]*loadBalancer{}, groups: map[*node.Base]*instanceGroup{},
+		machines: map[*node.Base]*machine{}, clusters: map[*node.Base]*cluster{},
+	}
+	problems := &problem.List{}
+	config.check(problems)
+	d.tags = mergeLabels(problems, "Tags", nil, config.Tags)
+	problems.Nest("Provider", boundary.Catch(func() { d.useProvider(place, config, problems) }))
+	if err := problems.Err(subject); err != nil {
+		return nil, err
+	}
+	if config.Name != "" {
+		place.Name = config.Name
+	}
+	place.Realm = "google/" + config.Project
+	return infra.NewCloud(place, d), nil
+}
+
+var (
+	projectID  = regexp.MustCompile(`^[a-z][a-z0-9-]{4,28}[a-z0-9]$`)
+	regionName = regexp.MustCompile(`^[a-z]+-[a-z]+\d+$`)
+)
+
+func (c Config) check(problems *problem.List) {
+	switch {
+	case c.Project == "":
+		problems.Addf("Project", "is required; give the project's ID, such as my-project")
+	case !literal.HasToken(c.Project) && !projectID.MatchString(c.Project):
+		problems.Addf("Project", "%q is not a project ID, which is 6 to 30 lower-case letters, digits and hyphens, starting with a letter", c.Project)
+	}
+	switch {
+	case c.Region == "":
+		problems.Addf("Region", "is required; give one such as europe-west1")
+	case literal.HasToken(c.Region):
+		problems.Addf("Region", "is a token, but must be known at synthesis")
+	case !regionName.MatchString(c.Region):
+		problems.Addf("Region", "%q is not a Google Cloud region such as europe-west1", c.Region)
+	}
+	if c.Name != "" {
+		node.CheckName(c.Name, "Name", problems)
+		checkFirstLetter(problems, "Name", c.Name)
+	}
+	if c.Alias != "" && (!names.IsWord(strings.ReplaceAll(c.Alias, "_", "-")) || c.Alias[0] < 'a') {
+		problems.Addf("Alias", "%q must be lower-case letters and digits with '-' or '_' between them, starting with a letter", c.Alias)
+	}
+	if strings.HasPrefix(strings.TrimSpace(c.CredentialsFile), "{") {
+		problems.Addf("CredentialsFile", "holds a key, which would be written to the stack; give the path of its file")
+	}
+}
+
+func (d *driver) useProvider(scope *node.Scope, config Config, problems *problem.List) {
+	provider := config.Provider
+	if provider == nil {
+		provider = scope.Provider("google", config.Alias)
+	} else if kind := *provider.TerraformResourceType(); kind != "google" {
+		problems.Addf("Provider", "is the %s provider; give a google one", kind)
+	} else if config.Alias != "" {
+		problems.Addf("Alias", "has no effect beside your own provider; remove it")
+	}
+	if provider != nil && config.CredentialsFile != "" {
+		problems.Addf("CredentialsFile", "has no effect on a provider that the stack already has; set it there, or give an alias")
+	}
+	if problems.Len() > 0 {
+		return
+	}
+	if provider == nil {
+		provider = tf.NewProvider(cdktf.TerraformStack_Of(scope.Construct()), "provider.google."+config.Alias, tf.ProviderConfig{
+			Body:   googletf.Provider{Place: d.regional(), Credentials: literal.Text(config.CredentialsFile)},
+			Source: googletf.Source, Version: googletf.Version, Alias: config.Alias,
+		})
+	}
+	if provider.Alias() != nil {
+		d.provider = provider
+	}
+}
+
+// identityAwareProxy is where Google's TCP tunnels come from.
+const identityAwareProxy infra.CIDR = "35.235.240.0/20"
+
+// Traits implements [infra.Driver].
+func (d *driver) Traits() infra.Traits {
+	return infra.Traits{
+		Name: "Google Cloud", Region: d.region, ZoneSeparator: "-", ZoneLetters: zoneLetters(d.region),
+		RegionalSubnets: true, LongestSubnetPrefix: longestSubnetPrefix, SharedListenerPorts: true,
+		ShellPeers: []infra.Peer{identityAwareProxy},
+	}
+}
+
+// Every resource names its own place, so that the provider's defaults decide nothing.
+
+func (d *driver) global() googletf.Place { return googletf.Place{Project: d.project} }
+
+func (d *driver) regional() googletf.Place {
+	return googletf.Place{Project: d.project, Region: d.region}
+}
+
+func (d *driver) zonal(zone infra.Zone) googletf.Place {
+	return googletf.Place{Project: d.project, Zone: zone.Name}
+}
+
+// add makes a resource with the cloud's provider.
+func (d *driver) add(base *node.Base, id node.ID, config tf.Config) cdktf.TerraformResource {
+	config.Provider = d.provider
+	return node.Add(base, id, tf.NewResource, &config)
+}
+
+// createFirst also orders a removal: Terraform deletes such a resource only after it has updated those that used it.
+func createFirst(ignored ...string) *cdktf.TerraformResourceLifecycle {
+	lifecycle := &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)}
+	if len(ignored) > 0 {
+		lifecycle.IgnoreChanges = ignored
+	}
+	return lifecycle
+}
+
+func protectUnless(allowDestroy bool) *bool {
+	if allowDestroy {
+		return nil
+	}
+	return new(true)
+}

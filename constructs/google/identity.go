@@ -1,0 +1,132 @@
+package google
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+const minAccountID, maxAccountID = 6, 30
+
+// IdentityOptions are Google's settings for an identity.
+type IdentityOptions struct {
+	// Roles, such as "roles/storage.objectViewer", are granted on the whole project.
+	Roles []string
+}
+
+// For implements [infra.Options].
+func (IdentityOptions) For(*infra.Identity) {}
+
+// NodeRoles lists what GKE nodes need. A pool's own identity has them; grant them to one that pools share.
+func NodeRoles() []string {
+	return []string{
+		"roles/autoscaling.metricsWriter", "roles/logging.logWriter", "roles/monitoring.metricWriter",
+		"roles/monitoring.viewer", "roles/stackdriver.resourceMetadata.writer",
+	}
+}
+
+var roleName = regexp.MustCompile(`^((projects|organizations)/[a-z0-9-]+/)?roles/[A-Za-z0-9][\w.]*$`)
+
+// Identity implements [infra.Driver].
+func (d *driver) Identity(draft *node.Draft, spec infra.IdentitySpec) infra.Build[infra.IdentityResult] {
+	roles := options.As[IdentityOptions](spec.Options, spec.OptionsField, draft.List).Roles
+	for i, role := range roles {
+		switch field := problem.At(spec.OptionsField+".Roles", i); {
+		case literal.HasToken(role):
+			draft.Addf(field, "is a token, but a role must be known at synthesis, as it gives the grant its address")
+		case !roleName.MatchString(role):
+			draft.Addf(field, "%q is not a role such as roles/logging.logWriter or projects/my-project/roles/myRole", role)
+		case role == "roles/owner" || role == "roles/editor":
+			draft.Warnf("%s lets its machines change nearly everything in the project", role)
+		}
+	}
+	if spec.ForNodes {
+		roles = slices.Concat(roles, NodeRoles())
+	}
+	account := d.planAccount(draft)
+	return func(base *node.Base) infra.IdentityResult {
+		d.accounts[base] = account.AccountID
+		email := tf.Attribute(d.add(base, draft.ID, tf.Config{Body: account}), "email")
+		result := infra.IdentityResult{ID: email, Principal: email}
+		for _, role := range sortedSet(roles) {
+			grant := googletf.ProjectIAMMember{Place: d.global(), Role: role, Member: "serviceAccount:" + email}
+			result.Granted = append(result.Granted, d.add(base, draft.ID.With(roleWord(role)), tf.Config{Body: grant}))
+		}
+		return result
+	}
+}
+
+func (d *driver) planAccount(draft *node.Draft) googletf.ServiceAccount {
+	var padding []string
+	if len(draft.Stem) < minAccountID {
+		padding = []string{"account"}
+	}
+	id := name(draft, "service account", maxAccountID, padding...)
+	return googletf.ServiceAccount{Place: d.global(), AccountID: id, DisplayName: id}
+}
+
+// roleWord hashes only custom roles, whose names can differ by case or punctuation alone.
+func roleWord(role string) string {
+	if predefined, ok := strings.CutPrefix(role, "roles/"); ok {
+		return names.Suggest(predefined)
+	}
+	return names.Word(role)
+}
+
+// checkEmail catches an AWS profile's name, or an account's ID, given as an existing identity.
+func checkEmail(draft *node.Draft, field string, identity *infra.Identity) {
+	if existing := identity.Spec().Existing; existing != "" && !literal.HasToken(existing) && !strings.Contains(existing, "@") {
+		draft.Addf(field, "%q is not a service account's email, such as web@my-project.iam.gserviceaccount.com", existing)
+	}
+}
+
+// KeyConfig describes a service account's key.
+type KeyConfig struct {
+	// Identity is required.
+	Identity *infra.Identity
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename keeps the key.
+	FormerIDs []string
+}
+
+// A Key lets software outside Google Cloud act as a service account. Machines need none.
+type Key struct {
+	node.Base
+	base64 infra.Secret
+}
+
+// NewKey makes a key. Terraform's state holds it.
+func NewKey(cloud *infra.Cloud, id string, config KeyConfig) (*Key, error) {
+	if cloud == nil || config.Identity == nil {
+		return nil, errors.New("the key's cloud or identity is nil; check the error of its constructor")
+	}
+	d, onGoogle := cloud.Driver().(*driver)
+	if !onGoogle {
+		return nil, errors.New("a service account key needs a cloud from google.New")
+	}
+	draft := node.ScopeOf(config.Identity).Draft("service account key", node.Naming{ID: id, FormerIDs: config.FormerIDs})
+	checkEmail(draft, "Identity", config.Identity)
+	key := &Key{}
+	err := draft.Build(key, func() {
+		made := d.add(&key.Base, draft.ID, tf.Config{Body: googletf.ServiceAccountKey{ServiceAccountID: literal.Text(config.Identity.ID())}})
+		var err error
+		key.base64, err = infra.SecretAttribute(made, "private_key")
+		draft.Nest("", err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return key, nil
+}
+
+// Base64 returns the JSON key file in base64.
+func (k *Key) Base64() infra.Secret { return k.base64 }

@@ -1,0 +1,102 @@
+package google
+
+import (
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+)
+
+// LoadBalancerOptions are Google's settings for a load balancer.
+type LoadBalancerOptions struct {
+	// Proxy ends TCP connections at the balancer instead of passing them through. Targets can then change
+	// the port, but machines do not see the client's address, so a target's only source is 0.0.0.0/0.
+	// A public proxy is global. An internal one needs [NetworkOptions.ProxyCIDR].
+	Proxy bool
+	// GlobalAccess lets clients in other regions reach an internal balancer.
+	GlobalAccess bool
+	// AddressCIDR gives an internal balancer a subnet of its own for its address.
+	AddressCIDR string
+}
+
+// For implements [infra.Options].
+func (LoadBalancerOptions) For(*infra.LoadBalancer) {}
+
+// A loadBalancer is only an address. Its targets make the rest.
+type loadBalancer struct {
+	LoadBalancerOptions
+	public     bool
+	place      googletf.Place
+	network    *network
+	subnetwork string
+	labels     map[string]string
+	targets    int
+}
+
+// LoadBalancer implements [infra.Driver].
+func (d *driver) LoadBalancer(draft *node.Draft, spec infra.LoadBalancerSpec) infra.Build[infra.LoadBalancerResult] {
+	made := &loadBalancer{
+		LoadBalancerOptions: options.As[LoadBalancerOptions](spec.Options, "Options", draft.List),
+		public:              spec.Public, place: d.regional(), network: d.networkOf(spec.Pair),
+		labels: mergeLabels(draft.List, "Tags", d.tags, spec.Tags),
+	}
+	var subnet googletf.Subnetwork
+	switch {
+	case spec.Public:
+		draft.RefuseSet("on a public balancer", map[string]bool{"Options.GlobalAccess": made.GlobalAccess, "Options.AddressCIDR": made.AddressCIDR != ""})
+		if made.Proxy {
+			made.place = d.global()
+		}
+	case made.AddressCIDR != "":
+		in := spec.Pair.Network()
+		subnet = d.subnetwork(in, reserve(draft, in.Spec(), "Options.AddressCIDR", made.AddressCIDR, longestSubnetPrefix, "the address's subnet"), false)
+		subnet.Name = name(draft, d.inRegion("subnetwork"), maxName, "ilb")
+	default:
+		made.subnetwork = subnetsOf(spec.Pair).Private
+	}
+	if !spec.Public && made.Proxy && !made.network.proxyRange.IsValid() {
+		draft.Addf("Options.Proxy", "an internal proxy needs a proxy-only subnet; set ProxyCIDR in the network's options")
+	}
+	address := googletf.Address{Place: made.place, Name: name(draft, made.kind("address"), maxName), Type: "EXTERNAL", Labels: made.labels}
+
+	return func(base *node.Base) infra.LoadBalancerResult {
+		if made.AddressCIDR != "" {
+			// Google refuses two changes to one network at a time.
+			made.subnetwork = tf.Attribute(d.add(base, draft.ID.With("ilb"), tf.Config{Body: subnet, DependsOn: made.network.proxySubnet}), "id")
+		}
+		if !spec.Public {
+			// Without this purpose, only one forwarding rule could use the address.
+			address.Type, address.Purpose, address.Subnetwork = "INTERNAL", "SHARED_LOADBALANCER_VIP", made.subnetwork
+		}
+		reserved := d.add(base, draft.ID.With("lb"), tf.Config{Body: address})
+		d.balancers[base] = made
+		return infra.LoadBalancerResult{ID: tf.Attribute(reserved, "id"), Address: tf.Attribute(reserved, "address")}
+	}
+}
+
+// kind names one of the balancer's resources, with the scope in which its name must be unique.
+func (b *loadBalancer) kind(resource string) string {
+	if b.place.Region == "" {
+		return "global " + resource
+	}
+	return resource + " in " + b.place.Region
+}
+
+func (b *loadBalancer) scheme() string {
+	switch {
+	case b.public:
+		return "EXTERNAL"
+	case b.Proxy:
+		return "INTERNAL_MANAGED"
+	}
+	return "INTERNAL"
+}
+
+// probes returns where the balancer's health checks come from. A public proxy's traffic comes from there too.
+func (b *loadBalancer) probes() []infra.Peer {
+	if b.public && !b.Proxy {
+		return infra.CIDRs("35.191.0.0/16", "209.85.152.0/22", "209.85.204.0/22")
+	}
+	return infra.CIDRs("35.191.0.0/16", "130.211.0.0/22")
+}

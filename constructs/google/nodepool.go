@@ -1,0 +1,141 @@
+package google
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+)
+
+const (
+	// defaultZoneCount is how many zones GKE picks for a regional cluster.
+	defaultZoneCount = 3
+	maxNodesPerZone  = 1000
+	maxPoolSurge     = 20
+)
+
+// NodePoolOptions are Google's settings for a node pool.
+type NodePoolOptions struct {
+	// SizePerZone makes the pool's size count the nodes in each zone, as GKE's own tools do.
+	SizePerZone bool
+	// InitialSize is where an autoscaled pool starts, counted as its size is. It is raised to the minimum.
+	InitialSize int
+	// Preemptible nodes are the older kind of spot nodes, which last a day at most.
+	Preemptible bool
+	// DisableAutoRepair leaves unhealthy nodes in place. It needs a cluster with [NoChannel].
+	DisableAutoRepair bool
+	// DisableAutoUpgrade leaves the nodes at their version without naming it. It needs a cluster with [NoChannel].
+	DisableAutoUpgrade bool
+	// DisableSecureBoot is for unsigned kernel modules.
+	DisableSecureBoot bool
+}
+
+// For implements [infra.Options].
+func (NodePoolOptions) For(*infra.NodePool) {}
+
+// ignoredOnPools are a count that a resize in the console rewrites, and two settings that GKE adds by itself.
+var ignoredOnPools = []string{
+	"initial_node_count",
+	"node_config[0].kubelet_config",
+	`node_config[0].resource_labels["goog-gke-node-pool-provisioning-model"]`,
+}
+
+// NodePool implements [infra.Driver].
+func (d *driver) NodePool(draft *node.Draft, spec infra.NodePoolSpec) infra.Build[infra.NodePoolResult] {
+	own := options.As[NodePoolOptions](spec.Options, "Options", draft.List)
+	in := d.clusters[&spec.Cluster.Base]
+	machine := planMachineType(draft, "Machine", spec.Machine, false)
+	boot := planDisk(draft, spec.Boot, machine)
+	labels := mergeLabels(draft.List, "Tags", in.labels, spec.Tags)
+	own.check(draft, spec, in.Channel)
+	body := googletf.NodePool{
+		Place: d.global(), Cluster: in.id, Location: in.location, NodeLocations: infra.ZoneNames(spec.Zones), Version: literal.Text(spec.Version),
+		Management: googletf.Management{AutoRepair: !own.DisableAutoRepair, AutoUpgrade: spec.Version == "" && !own.DisableAutoUpgrade},
+		Upgrade:    googletf.UpgradeSettings{MaxSurge: spec.Surge},
+	}
+	most := planPoolSize(draft, spec, own, &body)
+	if !in.PublicNodes {
+		d.useNAT(draft, spec.Cluster.Spec().Pair, most)
+	}
+	// The pool's own account is not made yet, but its name follows the pool's.
+	account := cmp.Or(d.accounts[&spec.Identity.Base], spec.Identity.Spec().Existing)
+	body.Name = hashedName(draft, "node pool in "+node.SubjectOf(spec.Cluster), maxGKEName, slices.Concat(body.NodeLocations, []string{
+		string(machine), boot.Type, boot.Key, account, fmt.Sprint(boot.GiB, spec.Spot, own.Preemptible, own.DisableSecureBoot),
+	})...)
+
+	return func(base *node.Base) infra.NodePoolResult {
+		nodes := in.nodeConfig(spec.Identity.ID())
+		nodes.MachineType, nodes.Spot, nodes.Preemptible = string(machine), spec.Spot, own.Preemptible
+		nodes.DiskGiB, nodes.DiskType, nodes.KMSKey = boot.GiB, boot.Type, boot.Key
+		nodes.Tags, nodes.Labels, nodes.ResourceLabels = networkTags(spec.Sets, in.nodes.tag), literal.Map(spec.Labels), labels
+		nodes.Shielded.SecureBoot = !own.DisableSecureBoot
+		for _, taint := range spec.Taints {
+			nodes.Taints = append(nodes.Taints, googletf.Taint{Key: taint.Key, Value: literal.Text(taint.Value), Effect: taint.Effect.APIName()})
+		}
+		body.NodeConfig = nodes
+		made := d.add(base, draft.ID, tf.Config{Body: body, DependsOn: spec.Identity.Granted(), Lifecycle: createFirst(ignoredOnPools...)})
+		return infra.NodePoolResult{Name: tf.Attribute(made, "name")}
+	}
+}
+
+func (o NodePoolOptions) check(draft *node.Draft, spec infra.NodePoolSpec, channel Channel) {
+	checkEmail(draft, "Identity", spec.Identity)
+	if spec.Boot.IOPS != 0 {
+		draft.Addf("BootDisk.IOPS", "cannot be set on GKE's nodes; remove it")
+	}
+	if spec.Spot && o.Preemptible {
+		draft.Addf("Options.Preemptible", "nodes are spot or preemptible, not both; keep spot")
+	}
+	if spec.Surge > maxPoolSurge {
+		draft.Addf("Surge", "%d is above the %d nodes that GKE upgrades at a time", spec.Surge, maxPoolSurge)
+	}
+	needsNoChannel := map[string]bool{"Version": spec.Version != "", "Options.DisableAutoUpgrade": o.DisableAutoUpgrade, "Options.DisableAutoRepair": o.DisableAutoRepair}
+	for _, field := range sortedKeys(needsNoChannel) {
+		if needsNoChannel[field] && channel != NoChannel {
+			draft.Addf(field, "the %s release channel upgrades and repairs every node; remove this, or set the cluster's channel to %s", channel, NoChannel)
+		}
+	}
+}
+
+// planPoolSize turns a size into GKE's counts, which are mostly for each zone. It returns the most nodes in all.
+func planPoolSize(draft *node.Draft, spec infra.NodePoolSpec, own NodePoolOptions, body *googletf.NodePool) int {
+	size, zones := spec.Size, cmp.Or(len(spec.Zones), defaultZoneCount)
+	// One node in each zone counts as this many in the size.
+	unit := zones
+	if own.SizePerZone {
+		unit = 1
+	}
+	start := (max(size.Min, own.InitialSize) + unit - 1) / unit
+	switch {
+	case size.Min < 0 || size.Min > size.Max:
+	case own.InitialSize < 0 || own.InitialSize > size.Max:
+		draft.Addf("Options.InitialSize", "%d is outside the pool's size of %s", own.InitialSize, size)
+	case size.Max > maxNodesPerZone*unit:
+		draft.Addf("Size.Max", "%d is above GKE's limit of %d nodes in each zone of a pool", size.Max, maxNodesPerZone)
+	case size.Fixed() && size.Min%unit != 0:
+		draft.Addf("Size", "GKE runs as many nodes in each zone, and %d does not divide among %d zones; use %d, or name other zones", size.Min, zones, start*unit)
+	case start*unit > size.Max:
+		draft.Addf("Size", "GKE starts as many nodes in each of %d zones, %d in all, which is above max %d; raise it, or name fewer zones", zones, start*unit, size.Max)
+	}
+	if size.Fixed() {
+		body.NodeCount = &start
+		return size.Max * zones / unit
+	}
+	// GKE's autoscaler never adds nodes just to reach the minimum.
+	body.InitialNodeCount, body.Autoscaling.LocationPolicy = &start, "BALANCED"
+	if spec.Spot || own.Preemptible {
+		body.Autoscaling.LocationPolicy = "ANY"
+	}
+	if own.SizePerZone {
+		body.Autoscaling.Min, body.Autoscaling.Max = &size.Min, size.Max
+	} else {
+		body.Autoscaling.TotalMin, body.Autoscaling.TotalMax = &size.Min, size.Max
+	}
+	return size.Max * zones / unit
+}

@@ -1,0 +1,129 @@
+package google
+
+import (
+	"net/netip"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+const maxSecondaryRanges = 170
+
+// SubnetPairOptions are Google's settings for a subnet pair.
+type SubnetPairOptions struct {
+	// SecondaryRanges are the private subnetwork's CIDRs for pods and services, by name.
+	// They may lie outside the network's range.
+	SecondaryRanges map[string]string
+	// PrivateName replaces the private subnetwork's whole name.
+	PrivateName string
+	// NATAddresses is how many addresses to reserve for NAT; 1 by default. Each serves 504 machines.
+	NATAddresses int
+	// AutomaticNATAddresses lets Google add and remove NAT addresses, which no allow-list can then name.
+	AutomaticNATAddresses bool
+	// NATLog is what the NAT logs; [NATLogErrors] by default.
+	NATLog NATLog
+}
+
+// For implements [infra.Options].
+func (SubnetPairOptions) For(*infra.SubnetPair) {}
+
+// subnetPair is nil for existing subnets, of which nothing is known.
+type subnetPair struct {
+	secondary map[string]netip.Prefix
+	// natCapacity is zero when it has no limit.
+	natCapacity, natMachines int
+}
+
+// SubnetPair implements [infra.Driver].
+func (d *driver) SubnetPair(draft *node.Draft, spec infra.SubnetPairSpec) infra.Build[infra.SubnetPairResult] {
+	own := options.As[SubnetPairOptions](spec.Options, "Options", draft.List)
+	var ranges infra.SubnetRanges
+	if len(spec.Ranges) > 0 {
+		ranges = spec.Ranges[0]
+	}
+	made := &subnetPair{secondary: map[string]netip.Prefix{}}
+	public, private := d.subnetwork(spec.Network, ranges.Public, spec.FlowLogs), d.subnetwork(spec.Network, ranges.Private, spec.FlowLogs)
+	kind := d.inRegion("subnetwork")
+	if ranges.Public.IsValid() {
+		public.Name = name(draft, kind, maxName, "public")
+	}
+	if own.PrivateName == "" {
+		private.Name = name(draft, kind, maxName, "private")
+	} else {
+		checkName(draft, "Options.PrivateName", own.PrivateName)
+		private.Name = draft.Claim(kind, maxName, own.PrivateName)
+	}
+	private.SecondaryRanges = made.planSecondary(draft, spec.Network.Spec(), own.SecondaryRanges)
+
+	// A range is also invalid after a problem, which needs no echo.
+	publicOnly := ranges.Public.IsValid() && !ranges.Private.IsValid()
+	if publicOnly {
+		draft.RefuseSet("without a private subnet", map[string]bool{
+			"Options.SecondaryRanges": len(own.SecondaryRanges) > 0, "Options.PrivateName": own.PrivateName != "",
+		})
+	}
+	addNAT := d.planNAT(draft, spec.NAT != infra.NATNone && !publicOnly, own, made)
+
+	return func(base *node.Base) infra.SubnetPairResult {
+		var ids infra.SubnetIDs
+		var result infra.SubnetPairResult
+		if ranges.Public.IsValid() {
+			ids.Public = tf.Attribute(d.add(base, draft.ID.With("public"), tf.Config{Body: public}), "id")
+		}
+		if ranges.Private.IsValid() {
+			ids.Private = tf.Attribute(d.add(base, draft.ID.With("private"), tf.Config{Body: private}), "id")
+		}
+		ids.Routed, result.NATAddresses = addNAT(base, private.Network, ids.Private)
+		result.Subnets = map[string]infra.SubnetIDs{infra.Regional: ids}
+		d.pairs[base] = made
+		return result
+	}
+}
+
+func (d *driver) subnetwork(in *infra.Network, cidr netip.Prefix, flowLogs bool) googletf.Subnetwork {
+	body := googletf.Subnetwork{Place: d.regional(), Network: d.networks[&in.Base].id, CIDR: cidr.String(), PrivateGoogleAccess: true}
+	if flowLogs {
+		body.FlowLogs = googletf.FlowLogs{Interval: "INTERVAL_5_SEC", Sampling: 0.5, Metadata: "INCLUDE_ALL_METADATA"}
+	}
+	return body
+}
+
+func (p *subnetPair) planSecondary(draft *node.Draft, in infra.NetworkSpec, given map[string]string) (ranges []googletf.SecondaryRange) {
+	const field = "Options.SecondaryRanges"
+	if len(given) > maxSecondaryRanges {
+		draft.Addf(field, "has %d ranges; a subnetwork takes %d", len(given), maxSecondaryRanges)
+		return nil
+	}
+	for _, key := range sortedKeys(given) {
+		plain := literal.ReplaceTokens(key, "*")
+		at := problem.At(field, plain)
+		checkName(draft, at, key)
+		p.secondary[key] = reserve(draft, in, at, given[key], longestSubnetPrefix, "the secondary range "+plain)
+		ranges = append(ranges, googletf.SecondaryRange{Name: key, CIDR: given[key]})
+	}
+	return ranges
+}
+
+// secondaryRange checks a range's name. The result is invalid for existing subnets.
+func (d *driver) secondaryRange(draft *node.Draft, field string, pair *infra.SubnetPair, rangeName string) netip.Prefix {
+	made := d.pairs[&pair.Base]
+	if made == nil {
+		checkName(draft, field, rangeName)
+		return netip.Prefix{}
+	}
+	prefix, found := made.secondary[rangeName]
+	if !found {
+		draft.Addf(field, "%s has no secondary range %q; add it to the pair's options", node.SubjectOf(pair), literal.ReplaceTokens(rangeName, "*"))
+	}
+	return prefix
+}
+
+func subnetsOf(pair *infra.SubnetPair) infra.Subnets {
+	ids := pair.IDs(infra.Zone{})
+	return infra.Subnets{Public: literal.Text(ids.Public), Private: literal.Text(ids.Private)}
+}

@@ -1,0 +1,142 @@
+package google
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+)
+
+const (
+	drainingSeconds = 60
+	// defaultIdleSeconds is that of an AWS balancer. Google's own 30 would cut quiet connections.
+	defaultIdleSeconds = 350
+	maxIdleSeconds     = 86400
+	maxInternalTargets = 10
+)
+
+// TargetOptions are Google's settings for a balancer's target.
+type TargetOptions struct {
+	// Labels are added to the balancer's on the target's forwarding rule.
+	Labels map[string]string
+	// IdleTimeoutSeconds is how long a proxy keeps a quiet connection; 350 by default.
+	IdleTimeoutSeconds int
+	// PortName is the named port that a proxy gives its groups; such as "tcp-443" by default.
+	PortName string
+}
+
+// For implements [infra.Options].
+func (TargetOptions) For(*infra.LoadBalancerTarget) {}
+
+type target struct {
+	*driver
+	spec     infra.TargetSpec
+	balancer *loadBalancer
+	portName string
+
+	base    *node.Base
+	service cdktf.TerraformResource
+	// backends are by ID, and endpointGroups holds the names of those that are endpoint groups.
+	backends       map[string]googletf.Backend
+	endpointGroups map[string]string
+}
+
+// Target implements [infra.Driver].
+func (d *driver) Target(draft *node.Draft, spec infra.TargetSpec) infra.Build[infra.TargetResult] {
+	own := options.As[TargetOptions](spec.Options, "Options", draft.List)
+	balancer := d.balancers[&spec.Balancer.Base]
+	t := &target{driver: d, spec: spec, balancer: balancer, backends: map[string]googletf.Backend{}, endpointGroups: map[string]string{}}
+	service := googletf.BackendService{
+		Place: balancer.place, Name: name(draft, balancer.kind("backend service"), maxName),
+		Scheme: balancer.scheme(), Protocol: strings.ToUpper(string(spec.Protocol)), DrainingSeconds: drainingSeconds,
+	}
+	if balancer.Proxy {
+		t.checkProxy(draft, own)
+		t.portName = cmp.Or(own.PortName, "tcp-"+strconv.Itoa(spec.TargetPort))
+		service.PortName, service.TimeoutSeconds = t.portName, cmp.Or(own.IdleTimeoutSeconds, defaultIdleSeconds)
+	} else {
+		t.checkPassthrough(draft, own)
+		if !balancer.public {
+			service.Network = balancer.network.id
+		}
+	}
+	if !balancer.public && balancer.targets >= maxInternalTargets {
+		draft.Addf("", "at most %d targets can share an internal address on Google Cloud; use another balancer", maxInternalTargets)
+	}
+	labels := mergeLabels(draft.List, "Options.Labels", balancer.labels, own.Labels)
+
+	return func(base *node.Base) infra.TargetResult {
+		service.HealthChecks = []string{tf.Attribute(d.add(base, draft.ID, tf.Config{Body: t.healthCheck(service.Name)}), "id")}
+		t.base, t.service = base, d.add(base, draft.ID, tf.Config{Body: service})
+		serviceID := tf.Attribute(t.service, "id")
+		t.addFrontend(draft.ID, service, serviceID, labels)
+		balancer.targets++
+		return infra.TargetResult{ID: serviceID, Attach: t.attach}
+	}
+}
+
+func (t *target) checkPassthrough(draft *node.Draft, own TargetOptions) {
+	if t.spec.TargetPort != t.spec.Port {
+		draft.Addf("TargetPort", "Google Cloud's passthrough balancers keep the port, so %d cannot become %d; serve on %[1]d, or use a proxy balancer", t.spec.Port, t.spec.TargetPort)
+	}
+	draft.RefuseSet("on a passthrough balancer", map[string]bool{
+		"Options.IdleTimeoutSeconds": own.IdleTimeoutSeconds != 0, "Options.PortName": own.PortName != "",
+	})
+}
+
+func (t *target) checkProxy(draft *node.Draft, own TargetOptions) {
+	if t.spec.Protocol == infra.UDP {
+		draft.Addf("Protocol", "a proxy balancer carries only tcp; use a passthrough balancer")
+	}
+	if !slices.ContainsFunc(t.spec.From, func(source infra.RulePeer) bool { return source.CIDR == string(infra.Anywhere) }) {
+		draft.Addf("From", "a proxy balancer hides the client's address from the firewall, so it cannot enforce an allow-list; spell out %s, or use a passthrough balancer", infra.Anywhere)
+	}
+	if own.IdleTimeoutSeconds < 0 || own.IdleTimeoutSeconds > maxIdleSeconds {
+		draft.Addf("Options.IdleTimeoutSeconds", "%d is outside 1 to %d", own.IdleTimeoutSeconds, maxIdleSeconds)
+	}
+	if own.PortName != "" {
+		checkName(draft, "Options.PortName", own.PortName)
+	}
+}
+
+func (t *target) healthCheck(cloudName string) googletf.HealthCheck {
+	health := t.spec.Health
+	body := googletf.HealthCheck{
+		Place: t.balancer.place, Name: cloudName, IntervalSeconds: health.IntervalSeconds, TimeoutSeconds: health.TimeoutSeconds,
+		HealthyThreshold: health.HealthyThreshold, UnhealthyThreshold: health.UnhealthyThreshold,
+	}
+	probes := map[infra.HealthProtocol]*googletf.Probe{infra.HealthTCP: &body.TCP, infra.HealthHTTP: &body.HTTP, infra.HealthHTTPS: &body.HTTPS}
+	*probes[health.Protocol] = googletf.Probe{Port: health.Port, Path: literal.Text(health.Path)}
+	return body
+}
+
+func (t *target) addFrontend(id node.ID, service googletf.BackendService, serviceID string, labels map[string]string) {
+	balancer, port := t.balancer, strconv.Itoa(t.spec.Port)
+	rule := googletf.ForwardingRule{
+		Place: service.Place, Name: service.Name, Scheme: service.Scheme, Protocol: service.Protocol,
+		Address: t.spec.Balancer.Address(), GlobalAccess: balancer.GlobalAccess, Labels: labels,
+	}
+	if balancer.Proxy {
+		proxy := googletf.TCPProxy{Place: service.Place, Name: service.Name, BackendService: serviceID}
+		rule.Target, rule.PortRange = tf.Attribute(t.add(t.base, id, tf.Config{Body: proxy}), "id"), port
+	} else {
+		rule.BackendService, rule.Ports = serviceID, []string{port}
+	}
+	var first []cdktf.ITerraformDependable
+	if !balancer.public {
+		rule.Network, rule.Subnetwork = balancer.network.id, balancer.subnetwork
+		if balancer.Proxy {
+			first = balancer.network.proxySubnet
+		}
+	}
+	t.add(t.base, id, tf.Config{Body: rule, DependsOn: first})
+}
