@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,14 +11,19 @@ import (
 	"sync"
 )
 
-// googleImages answers the one question that a plan asks Google: which image is the newest of a family.
+// OnGoogle moves the portable app's example to Google Cloud.
+var OnGoogle = Edits{"cloud": "google", "region": "europe-west1", "project": "my-project"}
+
+// googleImages answers all that a plan asks Google: whether an image exists, and which is the newest of a family.
 var googleImages = sync.OnceValue(func() *httptest.Server {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /projects/{project}/global/images/family/{family}", func(w http.ResponseWriter, r *http.Request) {
-		name := r.PathValue("family") + "-v20260101"
+	answer := func(w http.ResponseWriter, r *http.Request) {
+		name := cmp.Or(r.PathValue("name"), r.PathValue("family")+"-v20260101")
 		link := "https://www.googleapis.com/compute/v1/projects/" + r.PathValue("project") + "/global/images/" + name
-		fmt.Fprintf(w, `{"name": %q, "family": %q, "selfLink": %q}`, name, r.PathValue("family"), link)
-	})
+		fmt.Fprintf(w, `{"name": %q, "selfLink": %q}`, name, link)
+	}
+	mux.HandleFunc("GET /projects/{project}/global/images/{name}", answer)
+	mux.HandleFunc("GET /projects/{project}/global/images/family/{family}", answer)
 	return httptest.NewServer(mux)
 })
 

@@ -86,6 +86,8 @@ func InventText(path string) string {
 		return "lt-" + name
 	case attribute == "address", strings.HasSuffix(attribute, "_ip"), attribute == "ip_address":
 		return fmt.Sprintf("10.%d.%d.%d", byte(sum>>16), byte(sum>>8), byte(sum))
+	case strings.HasSuffix(attribute, "image"):
+		return "projects/made-up/global/images/" + name
 	case attribute == "email":
 		return email
 	case attribute == "member":

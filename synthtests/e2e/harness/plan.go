@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -95,6 +97,15 @@ func (p *Plan) Actions() map[string]Action {
 
 // IsEmpty reports whether every resource stays as it is.
 func (p *Plan) IsEmpty() bool { return len(p.Actions()) == 0 }
+
+// RequireOnly stops the test, printing the plan, unless it has each of these actions and no other.
+func (p *Plan) RequireOnly(t T, actions ...Action) {
+	t.Helper()
+	got := slices.Compact(slices.Sorted(maps.Values(p.Actions())))
+	if !slices.Equal(got, slices.Sorted(slices.Values(actions))) {
+		t.Fatalf("the plan's actions are %v, want %v:\n%s", got, actions, p.Text)
+	}
+}
 
 // Addresses returns the resources that get the action, in Terraform's order.
 func (p *Plan) Addresses(action Action) []string {
