@@ -24,6 +24,7 @@ type commands struct {
 
 	Synth   synthCommand   `cmd:"" help:"Write apps as Terraform stacks."`
 	Example exampleCommand `cmd:"" help:"Print an app's commented config."`
+	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of an app's config, for editors."`
 	Review  reviewCommand  `cmd:"" help:"Say what a change between two syntheses will destroy or expose."`
 	Graph   graphCommand   `cmd:"" help:"Print a Mermaid diagram of an app's constructs."`
 	Sweep   sweepCommand   `cmd:"" help:"Delete what a destroyed cluster's controllers left in AWS."`

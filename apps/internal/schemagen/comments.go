@@ -13,23 +13,32 @@ import (
 	"strings"
 )
 
-// comments finds the doc comments of struct fields in their source.
+// comments finds the doc comments of types and their fields in their source.
 type comments struct {
-	// packages holds, by import path, the comment of each "Type.Field".
+	// packages holds, by import path, the comment of each "Type" and "Type.Field".
 	packages map[string]map[string]string
 	err      error
 }
 
-func (c *comments) describe(owner reflect.Type, field string) string {
-	path := owner.PkgPath()
+// describe gives a field without a comment that of its type, or else that of its struct.
+func (c *comments) describe(owner reflect.Type, name string) string {
+	field, _ := owner.FieldByName(name)
+	return cmp.Or(withKeys(c.of(owner, "."+name), owner), c.of(field.Type, ""), c.of(owner, ""))
+}
+
+func (c *comments) of(t reflect.Type, suffix string) string {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		t = t.Elem()
+	}
+	path := t.PkgPath()
 	if path == "" {
-		return "" // an unnamed struct
+		return "" // a built-in or unnamed type
 	}
 	if c.packages[path] == nil {
 		c.packages[path] = map[string]string{}
 		c.err = errors.Join(c.err, readPackage(path, c.packages[path]))
 	}
-	return withKeys(c.packages[path][owner.Name()+"."+field], owner)
+	return c.packages[path][t.Name()+suffix]
 }
 
 func readPackage(path string, docs map[string]string) error {
@@ -42,23 +51,30 @@ func readPackage(path string, docs map[string]string) error {
 		if err != nil {
 			return err
 		}
-		for node := range ast.Preorder(file) {
-			if spec, ok := node.(*ast.TypeSpec); ok {
-				readStruct(spec, docs)
+		for _, declaration := range file.Decls {
+			if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == token.TYPE {
+				for _, spec := range group.Specs {
+					readType(spec.(*ast.TypeSpec), group.Doc, docs)
+				}
 			}
 		}
 	}
 	return nil
 }
 
-func readStruct(spec *ast.TypeSpec, docs map[string]string) {
+func oneLine(comment *ast.CommentGroup) string {
+	return strings.Join(strings.Fields(comment.Text()), " ")
+}
+
+func readType(spec *ast.TypeSpec, groupDoc *ast.CommentGroup, docs map[string]string) {
+	docs[spec.Name.Name] = oneLine(cmp.Or(spec.Doc, groupDoc))
 	structure, ok := spec.Type.(*ast.StructType)
 	if !ok {
 		return
 	}
 	above := ""
 	for _, field := range structure.Fields.List {
-		text := strings.Join(strings.Fields(cmp.Or(field.Doc.Text(), field.Comment.Text())), " ")
+		text := oneLine(cmp.Or(field.Doc, field.Comment))
 		above = cmp.Or(text, above)
 		for _, name := range field.Names {
 			// One comment may cover several fields: "Min and Max bound ...".

@@ -1,0 +1,92 @@
+//go:build e2e
+
+package install_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/plinth-infra/plinth/synthtests/e2e/harness"
+	"github.com/plinth-infra/plinth/synthtests/snapshot"
+)
+
+func readStack(t *testing.T, project, name string) *snapshot.Stack {
+	t.Helper()
+	return snapshot.Read(t, filepath.Join(project, "cdktf.out", "stacks", name, "cdk.tf.json"))
+}
+
+func googleOnlyModuleNeedsNoAWS(t *testing.T, r release) {
+	dir := r.newModule(t, r.fresh, "googleonly")
+	downloads := filepath.Join(r.fresh["GOMODCACHE"], "cache", "download", "github.com")
+	for pattern, want := range map[string]bool{
+		"hashicorp/terraform-cdk-go/cdktf": true,
+		"cdktf/cdktf-provider-aws-go/*/*":  false,
+		"aws/aws-sdk-go-v2":                false,
+	} {
+		if archives, err := filepath.Glob(filepath.Join(downloads, pattern, "@v", "*.zip")); err != nil || len(archives) > 0 != want {
+			t.Errorf("downloads of %s: %v, %v; want any: %t", pattern, archives, err, want)
+		}
+	}
+	if packages := run(t, r.fresh, dir, "go", "list", "-deps", "-test"); strings.Contains(packages, "provider-aws") {
+		t.Errorf("the module compiles the AWS bindings:\n%s", packages)
+	}
+	run(t, r.warm, dir, "go", "run", "-ldflags=-s -w", ".")
+	readStack(t, dir, "network").One("google_compute_network", snapshot.Attrs{"project": "my-project"})
+}
+
+func ownStacksSnapshotAndDeploy(t *testing.T, r release) {
+	dir := r.newModule(t, r.warm, "platform")
+	t.Run("Snapshots", func(t *testing.T) {
+		t.Parallel()
+		snapshotsCatchAChange(t, r.warm, dir)
+	})
+	t.Run("Deploy", func(t *testing.T) {
+		t.Parallel()
+		deployOrdersTheStacks(t, r.warm, dir)
+	})
+}
+
+func snapshotsCatchAChange(t *testing.T, env harness.Env, dir string) {
+	env = env.With(harness.Env{"CI": "", "PLINTH_UPDATE_SNAPSHOTS": ""})
+	tests := filepath.Join(t.TempDir(), "platform.test")
+	run(t, env, dir, "go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", tests)
+	run(t, env.With(harness.Env{"PLINTH_UPDATE_SNAPSHOTS": "1"}), dir, tests)
+	run(t, env, dir, tests)
+	_, err := harness.TryOutput(env.With(harness.Env{"PLATFORM_CIDR": "10.1.0.0/16"}).Command(t, dir, tests, "-test.run=Network"))
+	if err == nil || !strings.Contains(err.Error(), "aws_vpc.main") {
+		t.Errorf("a new range should fail the snapshot and name the VPC; got %v", err)
+	}
+}
+
+func deployOrdersTheStacks(t *testing.T, env harness.Env, dir string) {
+	crds := harness.CRDFolder(t)
+	run(t, env, dir, "go", "build", "-ldflags=-s -w", "-o", "platform")
+	harness.WriteFile(t, filepath.Join(dir, "cdktf.json"), []byte(`{"language": "go", "app": "./platform", "sendCrashReports": "false"}`))
+	management := harness.StartKubernetes(t)
+	management.InstallCRDs(t, crds)
+	project := harness.OpenProject(t, harness.StartMoto(t).Env.With(harness.Env{"KUBE_CONFIG_PATH": management.Kubeconfig}), dir)
+
+	// The cluster comes first, so only its dependency on the network can make this work.
+	project.Deploy(t, "cluster", "network")
+
+	network := harness.Outputs[struct{ VPC, Subnet string }](t, project.Workspace(t, "network"))
+	if !strings.HasPrefix(network.VPC, "vpc-") || !strings.HasPrefix(network.Subnet, "subnet-") {
+		t.Fatalf("the network's outputs are %+v", network)
+	}
+	for path, want := range map[string]string{
+		"hostedclusters {.items[*].spec.platform.aws.cloudProviderConfig.vpc}": network.VPC,
+		"nodepools {.items[*].spec.platform.aws.subnet.id}":                    network.Subnet,
+	} {
+		kind, field, _ := strings.Cut(path, " ")
+		if got := string(management.Kubectl(t, "get", kind, "--namespace=default", "--output=jsonpath="+field)); got != want {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+	for _, state := range []string{"terraform.network.tfstate", "terraform.cluster.tfstate"} {
+		if _, err := os.Stat(filepath.Join(dir, state)); err != nil {
+			t.Errorf("each stack keeps its own state beside cdktf.json: %v", err)
+		}
+	}
+}
