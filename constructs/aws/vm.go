@@ -36,11 +36,8 @@ func (d *driver) planVM(draft *node.Draft, id node.ID, spec infra.VMSpec, hopLim
 	checkBootVolume(draft, spec.Boot, imageGiB)
 	checkGroupCount(draft, "VM.ExtraFirewalls", len(spec.Sets))
 	checkHopLimit(draft, hopLimit)
-	for field, text := range map[string]string{"VM.StartupScript": spec.StartupScript, "VM.UserData": spec.UserData} {
-		if size := len(literal.ReplaceTokens(text, "")); size > maxUserDataBytes {
-			draft.Addf(field, "has %d bytes; AWS allows %d, so have it download the rest", size, maxUserDataBytes)
-		}
-	}
+	checkUserData(draft, "VM.StartupScript", spec.StartupScript)
+	checkUserData(draft, "VM.UserData", spec.UserData)
 	if spec.ShellAccess && !madeHere(spec.Identity) {
 		draft.Addf("VM.ShellAccess", "cannot add Session Manager's permissions to an existing role; grant them there, and remove this")
 	}
@@ -50,6 +47,12 @@ func (d *driver) planVM(draft *node.Draft, id node.ID, spec infra.VMSpec, hopLim
 	return vm{
 		VMSpec: spec, driver: d, id: id, tags: d.tags(draft, "VM.Tags", spec.Tags),
 		instanceType: instanceType(draft, "VM.Machine", spec.Machine, spec.Confidential),
+	}
+}
+
+func checkUserData(draft *node.Draft, field, text string) {
+	if size := len(literal.ReplaceTokens(text, "")); size > maxUserDataBytes {
+		draft.Addf(field, "has %d bytes; AWS allows %d, so have it download the rest", size, maxUserDataBytes)
 	}
 }
 

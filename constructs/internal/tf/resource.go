@@ -6,6 +6,8 @@ package tf
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -54,8 +56,10 @@ func (c *Config) meta() *cdktf.TerraformResourceConfig {
 
 // Set writes the attributes that body holds. Each replaces its earlier value whole.
 func Set(element cdktf.TerraformElement, body Body) {
-	for name, value := range attributes(body) {
-		element.AddOverride(&name, value)
+	values := attributes(body)
+	// cdktf records the order of overrides in the JSON.
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		element.AddOverride(&name, values[name])
 	}
 }
 

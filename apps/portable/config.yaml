@@ -1,0 +1,44 @@
+# yaml-language-server: $schema=config.schema.json
+# For Google Cloud, change only the first three keys.
+cloud: aws                 # or google
+region: eu-west-1          # such as europe-west1 on Google Cloud
+# project: my-project      # Google Cloud only
+name: shop                 # starts every cloud name
+zones: [b, c]              # letters or full names; adding one moves no subnet
+cidr: 10.0.0.0/16
+tags: {team: web}
+# account: "123456789012"  # AWS only: refuse credentials for any other account
+# backend:                 # without one, the state is a local file
+#   s3: {bucket: my-state, region: eu-west-1}
+
+groups:
+  web:
+    zones: [b, c]
+    machine: {cpus: 2, memory_gib: 8}         # or {type: m6i.large}
+    image: ubuntu-24.04                       # or the cloud's own image ID
+    size: {min: 2, max: 6, cpu_target: 60}    # min = max is a fixed size
+    disk_gib: 30
+    startup_script: |
+      #!/bin/bash
+      mkdir -p /srv/www && echo "hello from ${HOSTNAME}" > /srv/www/index.html
+      systemd-run python3 -m http.server 80 --directory /srv/www
+    public: true                              # the group's balancer; internal by default
+    listeners:
+      http: {port: 80, from: [0.0.0.0/0], health: {protocol: http, path: /}}
+    allow:
+      - {ports: [22], from: [10.8.0.0/16]}
+  api:
+    zones: [b, c]
+    machine: {cpus: 4, memory_gib: 16}
+    image: ubuntu-24.04
+    size: {min: 2, max: 2}
+    allow:
+      - {ports: [8080, 9100-9110], from: [web]}    # a CIDR or a group's name; the protocol defaults to tcp
+
+# A cluster is protected from deletion until you deploy it with "deletion_protection: false".
+# kubernetes:
+#   version: "1.34"
+#   zones: [b, c]                             # also the pools' default
+#   api_from: [203.0.113.0/24]
+#   pools:
+#     general: {machine: {cpus: 4, memory_gib: 16}, size: {min: 2, max: 8}, disk_gib: 100}
