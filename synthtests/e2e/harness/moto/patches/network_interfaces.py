@@ -1,6 +1,7 @@
 """Faults of moto's network interfaces."""
 
 from moto.ec2.models.instances import Instance
+from moto.ec2.models.nat_gateways import NatGatewayBackend
 from patching import wrap
 
 
@@ -21,3 +22,11 @@ def release_interfaces(original, self):
         self.detach_eni(interface)
     self.nics = interfaces  # moto cannot describe an instance without them
     return state
+
+
+@wrap(NatGatewayBackend, "delete_nat_gateway")
+def delete_the_gateways_interface(original, self, gateway_id):
+    """moto keeps a deleted NAT gateway's interface."""
+    gateway = original(gateway_id)
+    self.enis.pop(gateway._eni.id, None)
+    return gateway
