@@ -18,10 +18,16 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/stackdir"
 )
+
+// OutDirContext is the context key of the output folder. Paths from a stack to local files
+// start there, since cdktf's own Outdir is a temporary folder.
+const OutDirContext = stackdir.ContextKey
 
 // An App is a set of stacks that are synthesized together. A stack may use another's
 // values: cdktf passes them through remote state, and `cdktf deploy` orders the stacks.
+// Keep such stacks in one app, since a stack exports only what the app's other stacks use.
 //
 // Like all of cdktf, an App must be used by one goroutine at a time. [Synth] has no such limit.
 type App struct {
@@ -46,7 +52,7 @@ func NewApp(outDir string) (*App, error) {
 	}
 	app := &App{outDir: outDir, draftDir: draftDir, names: map[string]string{}}
 	err = boundary.Catch(func() {
-		app.root = cdktf.NewApp(&cdktf.AppConfig{Outdir: &draftDir, StackTraces: new(false)})
+		app.root = cdktf.NewApp(&cdktf.AppConfig{Outdir: &draftDir, StackTraces: new(false), Context: &map[string]any{OutDirContext: outDir}})
 	})
 	if err != nil {
 		app.Close()

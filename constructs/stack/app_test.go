@@ -219,3 +219,12 @@ func TestWithAnOldNodeTheErrorSaysWhatToInstall(t *testing.T) {
 func TestBadNodeOptionsAreNamed(t *testing.T) {
 	wantError(t, synthInProcess(t.TempDir(), "a", "NODE_OPTIONS=--no-such-flag"), "check NODE_OPTIONS")
 }
+
+func TestConstructsCanFindTheFinalOutputFolder(t *testing.T) {
+	out := newOutDir(t)
+	must(t, stack.Synth(out, building("a", func(s cdktf.TerraformStack) {
+		if got := s.Node().TryGetContext(new(stack.OutDirContext)); got != out {
+			t.Errorf("got %v, want %s", got, out)
+		}
+	})))
+}

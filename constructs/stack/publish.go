@@ -27,7 +27,7 @@ func publish(draftDir, outDir string, draft manifest) error {
 	if err := lock.Lock(); err != nil {
 		return err
 	}
-	defer lock.Close() //nolint:errcheck // The lock ends with the process anyway.
+	defer lock.Close()
 
 	var deliveries []delivery
 	for _, name := range draft.names() {

@@ -36,8 +36,12 @@ func Try(build Build) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // At worst a temporary folder stays behind.
-	warnings, err := stack.SynthWithWarnings(dir, stack.Definition{Name: StackName, Build: build})
+	defer os.RemoveAll(dir)
+	warnings, err := stack.SynthWithWarnings(dir, stack.Definition{Name: StackName, Build: func(s cdktf.TerraformStack) error {
+		// Paths to local files are then the same on every machine.
+		s.Node().SetContext(new(stack.OutDirContext), "cdktf.out")
+		return build(s)
+	}})
 	if err != nil {
 		return nil, err
 	}

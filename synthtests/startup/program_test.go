@@ -34,7 +34,8 @@ var programs = map[string]func(cdktf.TerraformStack){
 		})
 		cdktf.NewTerraformOutput(s, new("tokens"), &cdktf.TerraformOutputConfig{Value: template.MetadataOptions().HttpTokens()})
 		cdktf.NewTerraformOutput(s, new("version"), &cdktf.TerraformOutputConfig{Value: template.LatestVersion()})
-		cdktf.Aspects_Of(s).Add(&tagger{})
+		cdktf.NewTerraformOutput(s, new("ids"), &cdktf.TerraformOutputConfig{Value: map[string]any{"vpc": []*string{network.Id()}}})
+		cdktf.Aspects_Of(s).Add(&tagger{"web"})
 	},
 	"random": func(s cdktf.TerraformStack) {
 		randomprovider.NewRandomProvider(s, new("random"), nil)
@@ -48,11 +49,11 @@ var programs = map[string]func(cdktf.TerraformStack){
 	},
 }
 
-type tagger struct{}
+type tagger struct{ team string }
 
-func (*tagger) Visit(node constructs.IConstruct) {
+func (a *tagger) Visit(node constructs.IConstruct) {
 	if network, is := node.(vpc.Vpc); is {
-		network.SetTags(&map[string]*string{"team": new("web")})
+		network.SetTags(&map[string]*string{"team": &a.team})
 	}
 }
 

@@ -21,6 +21,9 @@ func TestFastStartLoadsLessAndWritesTheSameBytes(t *testing.T) {
 	if fast.stack != eager.stack || !strings.Contains(fast.stack, `"team": "web"`) {
 		t.Errorf("fast start wrote\n%s\nand stock cdktf\n%s", fast.stack, eager.stack)
 	}
+	if strings.Count(fast.printed, "\n") != 1 {
+		t.Errorf("Node added to the program's one line:\n%s", fast.printed)
+	}
 	// These fail when a new jsii or cdktf makes the scripts stand aside.
 	for _, count := range []struct {
 		what                       string

@@ -69,7 +69,7 @@ func install() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(draft) //nolint:errcheck // At worst a small folder stays behind.
+	defer os.RemoveAll(draft)
 	if err := os.CopyFS(draft, scripts); err != nil {
 		return "", err
 	}

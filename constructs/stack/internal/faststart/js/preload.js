@@ -12,4 +12,6 @@ if (isLauncher && parseInt(process.versions.node, 10) < OLDEST_NODE) process.exi
 if (isKernel || (isLauncher && require("./kernel.js").runInThisProcess(process.argv[1]))) {
   require("./cache.js").finishIndexesBeforeExit();
   require("./modules.js").loadLess();
+  // cdktf calls this alias for some outputs, and Node then prints a deprecation that no user can act on.
+  require("util").isArray = Array.isArray;
 }
