@@ -1,0 +1,217 @@
+package aws
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsroute53zone"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/lb"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/provider"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/route53record"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/route53zone"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// PrivateZoneConfig describes a new Route 53 zone that only one network sees.
+type PrivateZoneConfig struct {
+	// Domain is the zone's name. Changing it replaces the zone.
+	Domain string
+	// ForceDestroy deletes the zone even while it has records that Terraform did not make, such as a cluster's.
+	ForceDestroy bool
+	// Tags are added to the cloud's.
+	Tags map[string]string
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// ExistingZoneConfig names a Route 53 zone that is made elsewhere.
+type ExistingZoneConfig struct {
+	// ID is the zone's, public or private. Without one, Terraform looks for the public zone named Domain.
+	ID string
+	// Domain is the zone's name. Beside an ID it is optional, and lets records' names be checked.
+	Domain string
+	// AssumeRole is the ARN of a role in the zone's account. A second provider assumes it for the records.
+	AssumeRole string
+}
+
+// A DNSZone is a Route 53 hosted zone.
+type DNSZone struct {
+	node.Base
+	driver     *driver
+	provider   cdktf.TerraformProvider
+	id, domain string
+}
+
+var (
+	dnsName     = regexp.MustCompile(`^([a-z0-9_]([a-z0-9_-]{0,61}[a-z0-9])?\.)*[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`)
+	dnsZoneID   = regexp.MustCompile(`^[A-Z0-9]{1,32}$`)
+	assumedRole = regexp.MustCompile(`^arn:[\w-]+:iam::\d{12}:role/\S+$`)
+)
+
+// checkDNSName returns name without a final dot.
+func checkDNSName(draft *node.Draft, field, name string) string {
+	const limit = 253
+	name = strings.TrimSuffix(name, ".")
+	if plain := literal.ReplaceTokens(name, "x"); len(plain) > limit || !dnsName.MatchString(plain) {
+		draft.Addf(field, "%q is not a DNS name in lower case, such as example.com", plain)
+	}
+	return name
+}
+
+// NewPrivateZone makes a zone for a network. An existing VPC must have DNS support and host names turned on.
+func NewPrivateZone(network *infra.Network, id string, config PrivateZoneConfig) (*DNSZone, error) {
+	if network == nil {
+		return nil, errors.New("the network is nil; check the error of its constructor")
+	}
+	d, err := driverOf(network.Cloud())
+	if err != nil {
+		return nil, err
+	}
+	draft := d.scope.Draft("DNS zone", node.Naming{ID: id, FormerIDs: config.FormerIDs})
+	zone := &DNSZone{driver: d, provider: d.Provider, domain: checkDNSName(draft, "Domain", config.Domain)}
+	tags := d.tags(draft, "Tags", config.Tags).plain(draft)
+	return zone.build(draft, func() {
+		zone.id = *node.Add(&zone.Base, draft.ID, route53zone.NewRoute53Zone, &route53zone.Route53ZoneConfig{
+			Provider: d.Provider, Name: boundary.Text(zone.domain), ForceDestroy: config.ForceDestroy, Tags: boundary.TextMap(tags),
+			Vpc: []*route53zone.Route53ZoneVpc{{VpcId: boundary.Text(network.ID())}},
+		}).ZoneId()
+	})
+}
+
+// ExistingZone refers to a zone by its ID, or to a public one by its name.
+func ExistingZone(cloud *infra.Cloud, id string, config ExistingZoneConfig) (*DNSZone, error) {
+	d, err := driverOf(cloud)
+	if err != nil {
+		return nil, err
+	}
+	draft := d.scope.Draft("DNS zone", node.Naming{ID: id})
+	zone := &DNSZone{driver: d, provider: d.Provider, id: config.ID}
+	if config.ID == "" || config.Domain != "" {
+		zone.domain = checkDNSName(draft, "Domain", config.Domain)
+	}
+	if config.ID != "" && !literal.HasToken(config.ID) && !dnsZoneID.MatchString(config.ID) {
+		draft.Addf("ID", "%q is not a zone's ID such as Z0123456789ABCDEFGHIJ", config.ID)
+	}
+	if config.AssumeRole != "" && !literal.HasToken(config.AssumeRole) && !assumedRole.MatchString(config.AssumeRole) {
+		draft.Addf("AssumeRole", "%q is not the ARN of an IAM role", config.AssumeRole)
+	}
+	return zone.build(draft, func() {
+		if config.AssumeRole != "" {
+			zone.provider = d.assuming(zone, config.AssumeRole)
+		}
+		if zone.id == "" {
+			zone.id = *node.Add(&zone.Base, draft.ID, dataawsroute53zone.NewDataAwsRoute53Zone, &dataawsroute53zone.DataAwsRoute53ZoneConfig{
+				Provider: zone.provider, Name: boundary.Text(zone.domain), PrivateZone: false,
+			}).ZoneId()
+		}
+	})
+}
+
+func (z *DNSZone) build(draft *node.Draft, build func()) (*DNSZone, error) {
+	if err := draft.Build(z, build); err != nil {
+		return nil, err
+	}
+	return z, nil
+}
+
+// assuming adds a provider with the cloud's own settings, which then assumes a role in another account.
+func (d *driver) assuming(zone *DNSZone, role string) cdktf.TerraformProvider {
+	own := d.Provider
+	if own == nil {
+		own = d.scope.Provider("aws", "")
+	}
+	block := own.ToTerraform().(map[string]any)["provider"].(map[string]any)["aws"].([]any)[0].(map[string]any)
+	chain, _ := block["assume_role"].([]any)
+	block["assume_role"] = append(chain, map[string]string{"role_arn": literal.Text(role)})
+
+	second := provider.NewAwsProvider(zone, new("provider"), &provider.AwsProviderConfig{Alias: new(d.scope.Address(node.IDOf(zone).With("dns").String()))})
+	for name, value := range block {
+		if value != nil && name != "alias" && name != "allowed_account_ids" {
+			second.AddOverride(&name, value)
+		}
+	}
+	return second
+}
+
+// ID returns the zone's ID.
+func (z *DNSZone) ID() string { return z.id }
+
+// ARN returns the zone's ARN.
+func (z *DNSZone) ARN() string {
+	return "arn:" + z.driver.Partition + ":route53:::hostedzone/" + z.id
+}
+
+// RecordConfig describes a name for a load balancer.
+type RecordConfig struct {
+	// Name is the whole DNS name, such as api.shop.example.com. It may start with "*.".
+	Name     string
+	Balancer *infra.LoadBalancer
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// A Record points a name at a load balancer.
+type Record struct {
+	node.Base
+	name string
+}
+
+// govCloudTTL is short because a CNAME, unlike an alias, is cached after its balancer is replaced.
+const govCloudTTL = 10
+
+// NewRecord adds an alias to a zone, or a CNAME in GovCloud. Its ID need be unique only within the zone.
+func NewRecord(zone *DNSZone, id string, config RecordConfig) (*Record, error) {
+	if zone == nil {
+		return nil, errors.New("the DNS zone is nil; check the error of its constructor")
+	}
+	draft := zone.driver.scope.DraftUnder(node.IDOf(zone), "record", node.Naming{ID: id, FormerIDs: config.FormerIDs})
+	record := &Record{name: strings.TrimSuffix(config.Name, ".")}
+	cname := zone.driver.Partition == "aws-us-gov"
+	zone.checkRecordName(draft, record.name, cname)
+	var balancer lb.Lb
+	if config.Balancer != nil {
+		for _, balancer = range infra.ResourcesOf[lb.Lb](config.Balancer) {
+			break
+		}
+	}
+	if balancer == nil {
+		draft.Addf("Balancer", "must be a load balancer on AWS; check the error of its constructor")
+	}
+	err := draft.Build(record, func() {
+		made := &route53record.Route53RecordConfig{Provider: zone.provider, ZoneId: boundary.Text(zone.id), Name: boundary.Text(record.name), Type: new("A")}
+		if cname {
+			made.Type, made.Ttl, made.Records = new("CNAME"), boundary.Number(govCloudTTL), &[]*string{balancer.DnsName()}
+		} else {
+			made.Alias = &route53record.Route53RecordAlias{Name: balancer.DnsName(), ZoneId: balancer.ZoneId(), EvaluateTargetHealth: false}
+		}
+		record.name = *node.Add(&record.Base, draft.ID, route53record.NewRoute53Record, made).Fqdn()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return record, nil
+}
+
+func (z *DNSZone) checkRecordName(draft *node.Draft, name string, cname bool) {
+	checkDNSName(draft, "Name", strings.TrimPrefix(name, "*."))
+	if literal.HasToken(name) {
+		return
+	}
+	draft.Claim("record in "+node.SubjectOf(z), len(name), name)
+	switch {
+	case z.domain == "" || literal.HasToken(z.domain):
+	case name == z.domain && cname:
+		draft.Addf("Name", "%q is the zone's own name, which cannot be a CNAME as GovCloud needs; use a name under it", name)
+	case name != z.domain && !strings.HasSuffix(name, "."+z.domain):
+		draft.Addf("Name", "%q is outside the zone; use a name that ends in .%s", name, z.domain)
+	}
+}
+
+// Name returns the record's DNS name, as a token that makes what uses it wait for the record.
+func (r *Record) Name() string { return r.name }

@@ -1,0 +1,145 @@
+// Package helm installs Helm charts on any Kubernetes cluster.
+//
+// Values keep their Go types and their exact text. Secrets travel apart from them,
+// by the one route that Terraform's plans never print.
+package helm
+
+import (
+	"cmp"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/helmtf"
+	"github.com/plinth-infra/plinth/constructs/internal/kube"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// DefaultTimeout is how long a release waits for its objects when its config does not say.
+const DefaultTimeout = 5 * time.Minute
+
+const (
+	maxNameLength = 53
+	// historyLength bounds the Secrets in which Helm keeps each revision, with its values.
+	historyLength = 10
+)
+
+// ReleaseConfig describes an installation of a chart.
+type ReleaseConfig struct {
+	Chart Chart
+	// Namespace is required. Changing it replaces the release.
+	Namespace       string
+	CreateNamespace bool
+	// Values is a struct or a map, read as encoding/json reads it. Its strings may hold tokens.
+	// A null removes one of the chart's defaults.
+	Values any
+	// Secrets are the values that no plan may print, by a path such as "auth.password".
+	Secrets map[string]SecretValue
+	// Timeout bounds each install, upgrade and uninstall. It defaults to [DefaultTimeout].
+	Timeout time.Duration
+	// NoWait returns as soon as the objects are submitted, or their deletion is.
+	NoWait bool
+	// Atomic rolls back an install or upgrade that fails.
+	Atomic bool
+	// PreventDestroy makes Terraform refuse to delete or replace the release.
+	PreventDestroy bool
+	// Provider defaults to the stack's Helm provider without an alias.
+	Provider cdktf.TerraformProvider
+	// After lists constructs, such as node pools, that are made before the release and outlast it.
+	After []infra.Construct
+	// DependsOn is After for single resources.
+	DependsOn []cdktf.ITerraformDependable
+	// Name is the release's, by default the construct's first ID. Changing it replaces the release.
+	Name string
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// A Release is a helm_release.
+type Release struct {
+	node.Base
+	name, namespace string
+}
+
+// NewRelease installs a chart. The stack needs a Helm provider of version 2, such as [NewProvider] makes.
+func NewRelease(construct constructs.Construct, id string, config ReleaseConfig) (*Release, error) {
+	scope, err := node.In(construct)
+	if err != nil {
+		return nil, err
+	}
+	draft := scope.Draft("release", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
+	release := &Release{name: cmp.Or(config.Name, draft.ID.Original()), namespace: config.Namespace}
+	config.check(draft, scope, release.name)
+	chart := config.Chart.plan(draft)
+	values := planValues(draft, construct, config.Values)
+	secrets := planSecrets(draft, config.Secrets, values)
+
+	err = draft.Build(release, func() {
+		body := helmtf.Release{
+			Name: literal.Text(release.name), Namespace: literal.Text(release.namespace), CreateNamespace: config.CreateNamespace,
+			Repository: literal.Text(config.Chart.Repository), Chart: chart(release), Version: literal.Text(config.Chart.Version),
+			SetSensitive: secrets, Wait: !config.NoWait, Atomic: config.Atomic, MaxHistory: historyLength,
+			Timeout: int(math.Ceil(cmp.Or(config.Timeout, DefaultTimeout).Seconds())),
+			// Otherwise Helm reads an upgrade without values as "keep the old ones".
+			ResetValues: true,
+		}
+		if len(values) > 0 {
+			tree := node.Add(&release.Base, draft.ID.With("values"), cdktf.NewTerraformLocal, forTerraform(values))
+			body.Values = []string{*cdktf.Fn_Yamlencode(tree.Expression())}
+		}
+		resource := &tf.Config{Body: body, Provider: config.Provider, DependsOn: config.dependencies()}
+		if config.PreventDestroy {
+			resource.Lifecycle = &cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)}
+		}
+		node.Add(&release.Base, draft.ID, tf.NewResource, resource)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return release, nil
+}
+
+func (c ReleaseConfig) check(draft *node.Draft, scope *node.Scope, name string) {
+	if length := len(literal.ReplaceTokens(name, "x")); length > maxNameLength {
+		draft.Addf("Name", "%q has %d characters; Helm allows %d", name, length, maxNameLength)
+	}
+	kube.CheckNamespace(draft.List, "Namespace", c.Namespace)
+	if c.Timeout < 0 {
+		draft.Addf("Timeout", "%v is negative", c.Timeout)
+	}
+	if c.Atomic && c.NoWait {
+		draft.Addf("NoWait", "an atomic release must wait, to know whether it failed; remove one of the two")
+	}
+	if c.Provider == nil && scope.Provider("helm", "") == nil {
+		draft.Addf("Provider", "the stack has no default Helm provider; call helm.NewProvider first, or name one")
+	}
+	for i, before := range c.After {
+		if before == nil || reflect.ValueOf(before).IsZero() {
+			draft.Addf(problem.At("After", i), "is nil; check the error of its constructor")
+		}
+	}
+}
+
+func (c ReleaseConfig) dependencies() []cdktf.ITerraformDependable {
+	all := slices.Clone(c.DependsOn)
+	for _, before := range c.After {
+		for _, resource := range before.Resources() {
+			all = append(all, resource)
+		}
+	}
+	return all
+}
+
+// Name returns the release's name.
+func (r *Release) Name() string { return r.name }
+
+// Namespace returns the release's namespace.
+func (r *Release) Namespace() string { return r.namespace }

@@ -1,0 +1,102 @@
+package helm
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/helmtf"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// A SecretValue reaches the chart as a string, whatever characters it holds.
+type SecretValue struct {
+	Secret infra.Secret
+	// Base64 encodes it first, for a chart that puts it straight under a Secret's data.
+	Base64 bool
+	// Optional passes "" while Secret is zero. The provider hides only the paths that its state
+	// lists, so this keeps a secret hidden even if the upgrade that brings it fails halfway.
+	Optional bool
+}
+
+// The provider hides a secret by splitting its path at each dot. It misses an escaped dot or a list index.
+var hiddenPath = regexp.MustCompile(`^[\w/-]+(\.[\w/-]+)*$`)
+
+func planSecrets(draft *node.Draft, secrets map[string]SecretValue, values map[string]any) []helmtf.Set {
+	var sets []helmtf.Set
+	for _, path := range slices.Sorted(maps.Keys(secrets)) {
+		field, secret := problem.At("Secrets", path), secrets[path]
+		if secret.Secret.IsZero() && !secret.Optional {
+			draft.Addf(field, "refers to nothing; use infra.SecretVariable or infra.SecretAttribute")
+		}
+		if !hiddenPath.MatchString(path) {
+			draft.Addf(field, "a later plan would print a secret at this path; use plain keys joined by dots, "+
+				"with no list index and no dot inside a key, or give the chart the name of an existing Secret")
+		} else if clash := obstacle(path, secrets, values); clash != "" {
+			draft.Addf(field, "%q is set as well; remove one of the two", clash)
+		}
+		sets = append(sets, helmtf.Set{Name: path, Type: "string", Value: secret.expression()})
+	}
+	return sets
+}
+
+// obstacle returns the path of a value or secret that stands where this secret must go.
+func obstacle(path string, secrets map[string]SecretValue, values map[string]any) string {
+	keys := strings.Split(path, ".")
+	for i, key := range keys {
+		sofar := strings.Join(keys[:i+1], ".")
+		value, isValue := values[key]
+		_, isSecret := secrets[sofar]
+		values, _ = value.(map[string]any)
+		if sofar == path && isValue || sofar != path && (isSecret || isValue && values == nil) {
+			return sofar
+		}
+	}
+	return ""
+}
+
+// expression survives Helm's --set syntax, which splits at commas, eats backslashes and reads a brace as a list.
+// Inside an interpolation, cdktf writes a token as a bare expression.
+func (s SecretValue) expression() string {
+	switch {
+	case s.Secret.IsZero():
+		return ""
+	case s.Base64:
+		return "${base64encode(" + s.Secret.Reference() + ")}"
+	}
+	return "${replace(" + s.Secret.Reference() + `, "/[\\\\,{]/", "\\$0")}`
+}
+
+var (
+	secretExpression  = regexp.MustCompile(`\bsensitive\(|\brandom_(password|bytes)\.`)
+	variableReference = regexp.MustCompile(`\bvar\.([\w-]+)`)
+)
+
+// holdsSecret reports whether text's tokens lead to an [infra.Secret], a random secret or a sensitive variable.
+func holdsSecret(draft *node.Draft, scope constructs.Construct, text string) (found bool) {
+	draft.Nest("Values", boundary.Catch(func() {
+		stack := cdktf.TerraformStack_Of(scope)
+		expression, _ := cdktf.Tokenization_Resolve(text, &cdktf.ResolveOptions{
+			Scope: stack, Resolver: cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat()),
+		}).(string)
+		found = secretExpression.MatchString(expression) ||
+			slices.ContainsFunc(variableReference.FindAllStringSubmatch(expression, -1), func(match []string) bool {
+				return isSensitiveVariable(stack, match[1])
+			})
+	}))
+	return found
+}
+
+func isSensitiveVariable(stack cdktf.TerraformStack, name string) bool {
+	return slices.ContainsFunc(*stack.Node().FindAll(constructs.ConstructOrder_PREORDER), func(child constructs.IConstruct) bool {
+		variable, ok := child.(cdktf.TerraformVariable)
+		return ok && *variable.FriendlyUniqueId() == name && variable.Sensitive() != nil && *variable.Sensitive()
+	})
+}

@@ -1,0 +1,1 @@
+removable: default

@@ -1,0 +1,124 @@
+package hostedcluster
+
+import (
+	"fmt"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawscalleridentity"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/iaminstanceprofile"
+
+	"github.com/plinth-infra/plinth/constructs/aws"
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// s3Thumbprint is a formality: IAM trusts S3's certificate regardless. Without one it would
+// call the issuer, whose documents HyperShift publishes only later.
+const s3Thumbprint = "a9d53002e97e00e043244f3d170d6f4c414104fd"
+
+// addAccountSide makes what the cluster needs in its AWS account, and reports whether it could.
+func (b *builder) addAccountSide() bool {
+	b.account = *node.Add(&b.cluster.Base, b.draft.ID.With("account"), dataawscalleridentity.NewDataAwsCallerIdentity,
+		&dataawscalleridentity.DataAwsCallerIdentityConfig{Provider: b.details.Provider}).AccountId()
+	b.addFirewall()
+	b.addWorkerIdentity()
+	b.addIssuer()
+	zones := b.addZones()
+	if b.draft.Len() == 0 {
+		b.addRoles(zones)
+	}
+	return b.draft.Len() == 0
+}
+
+// addFirewall leaves the group without the cluster's tag: two tagged groups on a node stop its balancers' sync.
+func (b *builder) addFirewall() {
+	id, formerIDs := b.partID("workers")
+	firewall, err := infra.NewFirewallSet(b.network, id, infra.FirewallSetConfig{
+		Name: b.values.Name + "-worker-sg", Ingress: b.config.Ingress, FormerIDs: formerIDs,
+	})
+	if b.adopt(firewall, err) {
+		b.cluster.firewall, b.values.AWS.SecurityGroupID = firewall, firewall.ID()
+	}
+}
+
+func (b *builder) addWorkerIdentity() {
+	id, formerIDs := b.partID("workers")
+	name := b.values.Name + "-worker"
+	identity, err := infra.NewIdentity(b.network.Cloud(), id, infra.IdentityConfig{
+		Name: name, Options: aws.IdentityOptions{Statements: workerPolicy()}, FormerIDs: formerIDs,
+	})
+	if !b.adopt(identity, err) {
+		return
+	}
+	for _, profile := range infra.ResourcesOf[iaminstanceprofile.IamInstanceProfile](identity) {
+		profile.SetName(&name) // The name that a NodePool made by hand looks for.
+	}
+	b.cluster.identity, b.values.AWS.InstanceProfile = identity, identity.ID()
+}
+
+func (b *builder) addIssuer() {
+	id, formerIDs := b.partID("issuer")
+	issuer, err := aws.NewOIDCProvider(b.network.Cloud(), id, aws.OIDCProviderConfig{
+		URL: b.values.IssuerURL, Audiences: []string{"openshift", "sts.amazonaws.com"}, Thumbprints: []string{s3Thumbprint}, FormerIDs: formerIDs,
+	})
+	if b.adopt(issuer, err, problem.Renames{"URL": "OIDCBucket"}) {
+		b.cluster.issuer = issuer
+	}
+}
+
+type dnsZones struct {
+	public, private, internal *aws.DNSZone
+}
+
+func (b *builder) addZones() dnsZones {
+	addPrivate := func(part, domain string) *aws.DNSZone {
+		id, formerIDs := b.partID(part)
+		// The cluster's controllers write records here, which would block the zone's deletion.
+		zone, err := aws.NewPrivateZone(b.network, id, aws.PrivateZoneConfig{Domain: b.values.Name + "." + domain, ForceDestroy: true, FormerIDs: formerIDs})
+		b.adopt(zone, err)
+		return zone
+	}
+	id, _ := b.partID("public")
+	public, err := aws.ExistingZone(b.network.Cloud(), id, aws.ExistingZoneConfig{ID: b.config.PublicZoneID, Domain: b.config.Domain})
+	b.adopt(public, err, problem.Renames{"ID": "PublicZoneID"})
+	return dnsZones{public: public, private: addPrivate("private", b.config.Domain), internal: addPrivate("internal", "hypershift.local")}
+}
+
+func (b *builder) addRoles(zones dnsZones) {
+	b.values.DNS.PublicZoneID, b.values.DNS.PrivateZoneID = zones.public.ID(), zones.private.ID()
+	b.cluster.privateZone = zones.private
+	narrowed := b.targets(zones)
+	b.values.AWS.Roles = map[string]string{}
+	for _, operator := range operators {
+		id, formerIDs := b.partID(operator.id)
+		role, err := aws.NewRole(b.network.Cloud(), id, aws.RoleConfig{
+			Name: b.values.Name + "-" + operator.suffix, FormerIDs: formerIDs,
+			Trust: b.cluster.issuer.Trusting(operator.serviceAccounts...), Statements: operator.policy(narrowed),
+		})
+		if b.adopt(role, err, problem.Renames{"Statements": "KMSKeyARNs"}) {
+			b.values.AWS.Roles[operator.field] = role.ARN()
+		}
+	}
+	b.cluster.roleARNs = b.values.AWS.Roles
+}
+
+func (b *builder) targets(zones dnsZones) targets {
+	region, name := b.details.Region, b.values.Name
+	arn := func(service, region, account, resource string) string {
+		return fmt.Sprintf("arn:%s:%s:%s:%s:%s", b.details.Partition, service, region, account, resource)
+	}
+	keys := b.config.KMSKeyARNs
+	if len(keys) == 0 {
+		keys = []string{arn("kms", region, b.account, "key/*")}
+	}
+	return targets{
+		publicZone: zones.public.ARN(), privateZone: zones.private.ARN(), internalZone: zones.internal.ARN(),
+		workerRole:          b.cluster.identity.Principal(),
+		balancerServiceRole: arn("iam", "", b.account, "role/aws-service-role/"+balancerService+"/AWSServiceRoleForElasticLoadBalancing"),
+		registryBuckets:     arn("s3", "", "", name+"-image-registry-*"),
+		queues:              arn("sqs", region, b.account, name+"-*"),
+		keys:                keys,
+		// KMS uses this suffix in every partition.
+		ec2Service: "ec2." + region + ".amazonaws.com",
+	}
+}

@@ -1,0 +1,122 @@
+package hostedcluster
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plinth-infra/plinth/constructs/internal/kube"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+const (
+	// maxNameLength leaves room for the longest suffix in an IAM role's 64 characters.
+	maxNameLength = 32
+	maxTags       = 25
+)
+
+var (
+	domainName = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,}$`)
+	imageName  = regexp.MustCompile(`^\w\S{1,252}$`)
+	tagText    = regexp.MustCompile(`^[\w.:/=+,;<>?@-]+$`)
+	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$`)
+	regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
+	keyARN     = regexp.MustCompile(`^arn:[\w-]+:kms:[\w-]+:\w+:key/[\w-]+$`)
+	subnetID   = regexp.MustCompile(`^subnet-\w+$`)
+)
+
+// checkText lets through what only Terraform can know.
+func checkText(draft *node.Draft, field, text string, pattern *regexp.Regexp, what string) {
+	if !literal.HasToken(text) && !pattern.MatchString(text) {
+		draft.Addf(field, "%q is not %s", text, what)
+	}
+}
+
+func checkCount(draft *node.Draft, field string, count, limit int) {
+	if count > limit {
+		draft.Addf(field, "has %d entries; HyperShift allows %d", count, limit)
+	}
+}
+
+func checkTimeout(draft *node.Draft, field string, timeout time.Duration) {
+	if timeout < 0 {
+		draft.Addf(field, "%v is negative", timeout)
+	}
+}
+
+func checkLabels(draft *node.Draft, field string, labels map[string]string) {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		kube.CheckLabel(draft.List, problem.At(field, key), key, labels[key])
+	}
+}
+
+func checkImage(draft *node.Draft, field, image string) {
+	checkText(draft, field, image, imageName, "an image such as quay.io/openshift-release-dev/ocp-release:4.20.0-multi")
+}
+
+// planName returns the cluster's name. A derived one is shortened; a given one is used as it is, or refused.
+func (c Config) planName(draft *node.Draft) string {
+	switch {
+	case literal.HasToken(draft.Stem):
+		draft.Addf("Name", "holds a token, but must be known at synthesis")
+	case len(c.Name) > maxNameLength:
+		draft.Addf("Name", "%q has %d characters; use at most %d, so that the roles' names fit", c.Name, len(c.Name), maxNameLength)
+	}
+	name := draft.Name("hosted cluster", maxNameLength)
+	kube.CheckNamespace(draft.List, "Namespace", c.Namespace)
+	if joined := literal.ReplaceTokens(c.Namespace, "x") + "-" + name; len(joined) > kube.MaxLabelLength {
+		draft.Addf("Namespace", "the control plane's namespace, %q, would have %d characters; shorten it to %d", joined, len(joined), kube.MaxLabelLength)
+	}
+	return name
+}
+
+func (c Config) check(draft *node.Draft) {
+	checkImage(draft, "ReleaseImage", c.ReleaseImage)
+	kube.CheckName(draft.List, "PullSecret", c.PullSecret)
+	kube.CheckName(draft.List, "SSHKey", cmp.Or(c.SSHKey, "none"))
+	checkText(draft, "OIDCBucket", c.OIDCBucket, bucketName, "a bucket's name without dots, which S3's certificate does not cover")
+	if c.OIDCBucketRegion != "" {
+		checkText(draft, "OIDCBucketRegion", c.OIDCBucketRegion, regionName, "a region such as eu-west-1")
+	}
+	checkText(draft, "Domain", c.Domain, domainName, "a domain in lower case, such as example.com")
+	if c.ProviderDomain != "" {
+		checkText(draft, "ProviderDomain", c.ProviderDomain, domainName, "a domain in lower case, such as example.net")
+	}
+	if c.OAuthCertificate != "" {
+		kube.CheckName(draft.List, "OAuthCertificate", c.OAuthCertificate)
+		if c.ProviderDomain == "" {
+			draft.Addf("OAuthCertificate", "needs a provider domain, which gives the OAuth server its host name")
+		}
+	}
+	node.CheckEnum(draft, "InfrastructureAvailability", c.InfrastructureAvailability)
+	for i, arn := range c.KMSKeyARNs {
+		checkText(draft, problem.At("KMSKeyARNs", i), arn, keyARN, "the ARN of one KMS key; an alias will not do")
+	}
+	if c.VaultAddress != "" && !c.usesVault() {
+		draft.Addf("VaultAddress", "has no effect without an AppRole or GitHub credentials in Vault; remove it")
+	}
+	checkTimeout(draft, "Timeout", c.Timeout)
+	checkTags(draft, c.Tags)
+}
+
+func checkTags(draft *node.Draft, tags map[string]string) {
+	const maxKey, maxValue = 128, 256
+	checkCount(draft, "Tags", len(tags), maxTags)
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		field := problem.At("Tags", key)
+		for _, text := range []string{key, tags[key]} {
+			checkText(draft, field, text, tagText, "a tag that HyperShift takes; use letters, digits and _.:/=+-@, with no spaces")
+		}
+		if len(key) > maxKey || len(tags[key]) > maxValue {
+			draft.Addf(field, "is too long; a key has at most %d characters and a value %d", maxKey, maxValue)
+		}
+		if strings.HasPrefix(key, "kubernetes.io/cluster/") {
+			draft.Addf(field, "marks which cluster owns a resource, and HyperShift sets it; remove it")
+		}
+	}
+}

@@ -1,0 +1,186 @@
+// Package hostedcluster makes an OpenShift cluster whose workers run in your AWS network, and whose
+// control plane HyperShift runs as pods on an existing management cluster.
+package hostedcluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/aws"
+	"github.com/plinth-infra/plinth/constructs/helm"
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// A Cluster is a HostedCluster and its NodePools, as a Helm release, with all that they need in AWS.
+type Cluster struct {
+	node.Base
+	name        string
+	issuerURL   string
+	roleARNs    map[string]string
+	issuer      *aws.OIDCProvider
+	privateZone *aws.DNSZone
+	firewall    *infra.FirewallSet
+	identity    *infra.Identity
+	release     *helm.Release
+}
+
+// New makes a cluster in the pair's private subnets, which may be existing ones. It is protected from deletion.
+// The stack needs a Helm provider for the management cluster: see [helm.NewProvider].
+func New(pair *infra.SubnetPair, id string, config Config) (*Cluster, error) {
+	if pair == nil {
+		return nil, errors.New("the subnet pair is nil; check the error of its constructor")
+	}
+	details, err := aws.DetailsOf(pair.Network().Cloud())
+	if err != nil {
+		return nil, err
+	}
+	scope := node.ScopeOf(pair)
+	b := &builder{
+		config: config, id: id, details: details, scope: scope.Construct(), pair: pair, network: pair.Network(), cluster: &Cluster{},
+		draft: scope.Draft("hosted cluster", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs}),
+	}
+	b.plan()
+	if err := b.draft.Build(b.cluster, b.build); err != nil {
+		return nil, err
+	}
+	for _, pool := range b.pools {
+		pool.describe(b.cluster.firewall)
+	}
+	return b.cluster, nil
+}
+
+// A builder holds a cluster while it is being made.
+type builder struct {
+	config  Config
+	id      string
+	details aws.Details
+	scope   constructs.Construct
+	pair    *infra.SubnetPair
+	network *infra.Network
+	draft   *node.Draft
+
+	cluster *Cluster
+	values  values
+	pools   []plannedPool
+	account string
+}
+
+// plan checks the config, and fills in the values that do not wait for a resource.
+func (b *builder) plan() {
+	config, draft := b.config, b.draft
+	name, zone := config.planName(draft), config.planOwnZone(draft, b.pair)
+	config.check(draft)
+	config.Sweep.check(draft)
+	if config.VaultAddress != "" && node.ScopeOf(b.pair).Provider("vault", "") != nil {
+		draft.Addf("VaultAddress", "has no effect, as the stack has a Vault provider; remove it")
+	}
+	b.values = values{
+		Name: name, ReleaseImage: config.ReleaseImage, FIPS: config.FIPS, PullSecret: config.PullSecret, SSHKey: config.SSHKey,
+		IssuerURL:      fmt.Sprintf("https://%s.s3.%s.%s/%s", config.OIDCBucket, cmp.Or(config.OIDCBucketRegion, b.details.Region), b.details.DNSSuffix, name),
+		ProviderDomain: config.ProviderDomain, OAuthCertificateSecret: config.OAuthCertificate, DNS: dnsValues{BaseDomain: config.Domain},
+		Availability: availabilityValues{
+			ControlPlane:   cmp.Or(config.ControlPlane.Availability, HighlyAvailable),
+			Infrastructure: cmp.Or(config.InfrastructureAvailability, SingleReplica),
+		},
+		AWS: awsValues{
+			Region: b.details.Region, VPCID: b.network.ID(), SubnetID: b.pair.IDs(zone).Private, Zone: zone.Name,
+			EndpointAccess: config.Access, Tags: config.Tags,
+		},
+		APIFrom:      config.planAPIFrom(draft, b.pair),
+		Networks:     config.Networks.plan(draft, b.network),
+		Etcd:         config.Etcd.plan(draft),
+		Tolerations:  config.ControlPlane.plan(draft),
+		NodeSelector: config.ControlPlane.NodeSelector,
+		GitHub:       config.GitHub.plan(draft),
+		Vault:        config.AppRole.plan(draft, config.Namespace),
+		Hub:          config.Hub.plan(draft),
+	}
+	b.pools, b.values.NodePools = config.planPools(draft, name, b.pair)
+}
+
+func (b *builder) build() {
+	b.cluster.name, b.cluster.issuerURL = b.values.Name, b.values.IssuerURL
+	if !b.addAccountSide() {
+		return
+	}
+	b.addVaultProvider()
+	key, backupKey := b.addEtcdKeys()
+	secrets := map[string]helm.SecretValue{
+		"secrets.etcdKey":            {Secret: key},
+		"secrets.etcdBackupKey":      {Secret: backupKey, Optional: true},
+		"secrets.githubClientSecret": {Secret: b.githubSecret(), Base64: true, Optional: true},
+		"secrets.vaultSecretID":      {Secret: b.addAppRole(), Base64: true, Optional: true},
+	}
+	b.addSweep()
+
+	chart := b.config.Chart
+	if chart.IsZero() {
+		chart.Files = Chart()
+	}
+	release, err := helm.NewRelease(b.scope, b.id, helm.ReleaseConfig{
+		Name: b.values.Name, Namespace: b.config.Namespace, Chart: chart, Values: b.values, Secrets: secrets,
+		Provider: b.config.Provider, Timeout: cmp.Or(b.config.Timeout, DefaultTimeout), PreventDestroy: !b.config.AllowDestroy,
+		DependsOn: b.needs(), FormerIDs: b.config.FormerIDs,
+	})
+	if b.adopt(release, err) {
+		b.cluster.release = release
+	}
+}
+
+// needs returns all that has been made so far, and the way out of the subnets.
+// The cluster uses its policies, rules and routes until its last machine is gone.
+func (b *builder) needs() []cdktf.ITerraformDependable {
+	var needed []cdktf.ITerraformDependable
+	for _, resource := range append(b.cluster.Resources(), b.pair.Resources()...) {
+		needed = append(needed, resource)
+	}
+	return needed
+}
+
+// partID returns the ID of one of the cluster's constructs, and those that it had under the cluster's former IDs.
+func (b *builder) partID(part string) (id string, formerIDs []string) {
+	for _, former := range b.config.FormerIDs {
+		formerIDs = append(formerIDs, former+"-"+part)
+	}
+	return b.id + "-" + part, formerIDs
+}
+
+// adopt makes a construct part of the cluster, or records why it was not made.
+func (b *builder) adopt(part node.Handle, err error, renames ...problem.Renames) bool {
+	if !b.draft.Nest("", err, renames...) {
+		return false
+	}
+	b.draft.Adopt(&b.cluster.Base, part)
+	return true
+}
+
+// Name returns the cluster's name, which is also its infrastructure ID and its release's name.
+func (c *Cluster) Name() string { return c.name }
+
+// IssuerURL returns the issuer of the cluster's service account tokens.
+func (c *Cluster) IssuerURL() string { return c.issuerURL }
+
+// Issuer returns the OIDC provider, so that roles of your own can trust the cluster's service accounts.
+func (c *Cluster) Issuer() *aws.OIDCProvider { return c.issuer }
+
+// RoleARNs returns the operators' roles, by their fields in the HostedCluster's rolesRef.
+func (c *Cluster) RoleARNs() map[string]string { return maps.Clone(c.roleARNs) }
+
+// PrivateZone returns the zone <name>.<domain>.
+func (c *Cluster) PrivateZone() *aws.DNSZone { return c.privateZone }
+
+// Firewall returns the set that every worker is in, for use as a peer of other sets.
+func (c *Cluster) Firewall() *infra.FirewallSet { return c.firewall }
+
+// WorkerIdentity returns what the workers act as.
+func (c *Cluster) WorkerIdentity() *infra.Identity { return c.identity }
+
+// Release returns the Helm release.
+func (c *Cluster) Release() *helm.Release { return c.release }

@@ -1,0 +1,147 @@
+package hostedcluster
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/helm"
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// Config describes a hosted cluster.
+//
+// A field marked Immutable cannot change once the cluster exists. The plan shows an update,
+// which the management cluster then refuses.
+type Config struct {
+	// Name is the cluster's name and infrastructure ID, of at most 32 characters.
+	// It defaults to the cloud's name and the construct's ID. Changing it replaces the cluster.
+	Name string
+	// Namespace must exist on the management cluster. Changing it replaces the cluster.
+	Namespace string
+	// ReleaseImage is the OpenShift release. Changing it upgrades the cluster.
+	ReleaseImage string
+	// PullSecret names a Secret in the namespace, with the entry .dockerconfigjson.
+	PullSecret string
+	// SSHKey names a Secret in the namespace, with the entry id_rsa.pub. Without it workers take no key.
+	SSHKey string
+	// FIPS runs the nodes in FIPS mode. Immutable.
+	FIPS bool
+
+	// OIDCBucket is where the HyperShift operator publishes OIDC documents. Immutable.
+	OIDCBucket string
+	// OIDCBucketRegion defaults to the cloud's. Immutable.
+	OIDCBucketRegion string
+	// Domain is an existing public zone. Applications get names under apps.<Name>.<Domain>. Immutable.
+	Domain string
+	// PublicZoneID saves looking up Domain's zone by name. Immutable.
+	PublicZoneID string
+	// ProviderDomain publishes the control plane's services as Routes, named by external-dns. Immutable.
+	ProviderDomain string
+	// OAuthCertificate names a TLS Secret in the namespace, for oauth-<Name>.<ProviderDomain>.
+	OAuthCertificate string
+	// Access says from where the API can be reached. It is required.
+	Access Access
+	// APIFrom limits the public API to these CIDRs and the subnet pair's NAT addresses.
+	// On existing subnets, list their NAT addresses too, or the workers cannot join.
+	APIFrom []string
+
+	// Zone holds the subnet that the cluster's controllers use. It is required if the pair has several.
+	// HyperShift does not support changing it, although the API accepts the change.
+	Zone     string
+	Networks Networks
+	// Pools are the workers. Without any, a pool named "workers" has one machine in each zone.
+	Pools map[string]Pool
+	// Ingress adds to what HyperShift lets reach the workers.
+	Ingress []infra.Rule
+	// KMSKeyARNs are the only keys that the cluster's disks may use.
+	// By default they may use any key of the account and region, through EC2.
+	KMSKeyARNs []string
+	// Tags go on what the cluster's controllers make in AWS.
+	Tags map[string]string
+
+	ControlPlane ControlPlane
+	// InfrastructureAvailability is that of the router and the registry on the workers; SingleReplica by default.
+	InfrastructureAvailability Availability
+	Etcd                       Etcd
+	// GitHub turns on login with GitHub.
+	GitHub *GitHub
+	// AppRole gives the cluster a Vault login.
+	AppRole *AppRole
+	// VaultAddress configures the Vault provider, if the stack has none. It defaults to VAULT_ADDR.
+	VaultAddress string
+	// Hub labels the cluster in Open Cluster Management.
+	Hub *Hub
+	// Sweep runs `plinth sweep` after the cluster is destroyed.
+	Sweep *Sweep
+
+	// Chart replaces [Chart]. It gets the same values.
+	Chart helm.Chart
+	// Provider is the Helm provider of the management cluster, by default the stack's.
+	Provider cdktf.TerraformProvider
+	// Timeout bounds each install, upgrade and uninstall. It defaults to [DefaultTimeout].
+	Timeout time.Duration
+	// AllowDestroy lifts the protection of the cluster and its etcd key. Deploy with it before you destroy.
+	AllowDestroy bool
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// DefaultTimeout leaves an uninstall time to drain the nodes and for HyperShift's ten minutes of clean-up.
+const DefaultTimeout = 30 * time.Minute
+
+// Access is where a cluster's API can be reached from.
+type Access string
+
+// The private kinds use PrivateLink, which the HyperShift operator must be installed for.
+const (
+	Public           Access = "Public"
+	PublicAndPrivate Access = "PublicAndPrivate"
+	Private          Access = "Private"
+)
+
+// Values lists the kinds.
+func (Access) Values() []string { return []string{"Public", "PublicAndPrivate", "Private"} }
+
+// Availability says whether components have replicas in several zones.
+type Availability string
+
+// The policies, as HyperShift spells them.
+const (
+	HighlyAvailable Availability = "HighlyAvailable"
+	SingleReplica   Availability = "SingleReplica"
+)
+
+// Values lists the policies.
+func (Availability) Values() []string { return []string{"HighlyAvailable", "SingleReplica"} }
+
+// A Limit is a length of time, or [Unlimited].
+type Limit time.Duration
+
+// Unlimited never runs out.
+const Unlimited Limit = -1
+
+// UnmarshalText reads "unlimited", or a duration such as "90m".
+func (l *Limit) UnmarshalText(text []byte) error {
+	if string(text) == "unlimited" {
+		*l = Unlimited
+		return nil
+	}
+	duration, err := time.ParseDuration(string(text))
+	if err != nil || duration <= 0 {
+		return fmt.Errorf(`%q is neither a positive duration, such as 90m, nor "unlimited"`, text)
+	}
+	*l = Limit(duration)
+	return nil
+}
+
+// orZero spells Unlimited as HyperShift and Vault do.
+func (l Limit) orZero() time.Duration { return max(time.Duration(l), 0) }
+
+func (l Limit) check(draft *node.Draft, field string) {
+	if l != 0 && l != Unlimited && time.Duration(l) < time.Second {
+		draft.Addf(field, "%v is below a second; give a longer time, or unlimited", time.Duration(l))
+	}
+}

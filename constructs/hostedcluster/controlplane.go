@@ -1,0 +1,110 @@
+package hostedcluster
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/kube"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// ControlPlane says how the control plane's pods run on the management cluster.
+type ControlPlane struct {
+	// Availability defaults to HighlyAvailable, which needs management nodes in three zones. Immutable.
+	Availability Availability `yaml:"availability"`
+	// NodeSelector keeps the pods to management nodes with these labels.
+	NodeSelector map[string]string `yaml:"node_selector"`
+	// Tolerations let the pods onto tainted management nodes.
+	Tolerations []Toleration `yaml:"tolerations"`
+}
+
+// A Toleration matches taints.
+type Toleration struct {
+	// Key is the taint's. With the operator Exists, none matches every taint.
+	Key string `yaml:"key"`
+	// Operator defaults to Equal.
+	Operator Operator `yaml:"operator"`
+	// Value is the taint's, for the operator Equal.
+	Value string `yaml:"value"`
+	// Effect is the taint's. None matches every effect.
+	Effect infra.TaintEffect `yaml:"effect"`
+}
+
+// An Operator is how a toleration compares a taint's value.
+type Operator string
+
+// The operators, as Kubernetes spells them.
+const (
+	Equal  Operator = "Equal"
+	Exists Operator = "Exists"
+)
+
+// Values lists the operators.
+func (Operator) Values() []string { return []string{"Equal", "Exists"} }
+
+const (
+	maxTolerations  = 25
+	maxNodeSelector = 20
+)
+
+func (c ControlPlane) plan(draft *node.Draft) []tolerationValues {
+	node.CheckEnum(draft, "ControlPlane.Availability", c.Availability)
+	checkCount(draft, "ControlPlane.NodeSelector", len(c.NodeSelector), maxNodeSelector)
+	checkLabels(draft, "ControlPlane.NodeSelector", c.NodeSelector)
+	checkCount(draft, "ControlPlane.Tolerations", len(c.Tolerations), maxTolerations)
+	var planned []tolerationValues
+	for i, toleration := range c.Tolerations {
+		field := problem.At("ControlPlane.Tolerations", i)
+		toleration.Operator = cmp.Or(toleration.Operator, Equal)
+		node.CheckEnum(draft, field+".Operator", toleration.Operator)
+		node.CheckEnum(draft, field+".Effect", toleration.Effect)
+		if toleration.Key != "" || toleration.Operator != Exists {
+			kube.CheckLabel(draft.List, field, toleration.Key, toleration.Value)
+		}
+		if toleration.Operator == Exists && toleration.Value != "" {
+			draft.Addf(field+".Value", "has no effect with the operator Exists; remove it")
+		}
+		planned = append(planned, tolerationValues(toleration))
+	}
+	return planned
+}
+
+// Hub labels the ManagedCluster that Open Cluster Management makes for the cluster.
+// A Job on the management cluster waits for it, so the deployment does not.
+type Hub struct {
+	// ClusterSet is the set to join, "hypershift" by default.
+	ClusterSet string `yaml:"cluster_set"`
+	// Labels are added too. One that is taken out of the config stays on the ManagedCluster.
+	Labels map[string]string `yaml:"labels"`
+	// Image is the Job's, and needs kubectl 1.31 or later. It defaults to registry.k8s.io/kubectl:v1.34.3.
+	Image string `yaml:"image"`
+	// Timeout is how long the Job waits, 1h by default.
+	Timeout time.Duration `yaml:"timeout"`
+}
+
+const (
+	clusterSetLabel   = "cluster.open-cluster-management.io/clusterset"
+	defaultClusterSet = "hypershift"
+	defaultHubImage   = "registry.k8s.io/kubectl:v1.34.3"
+)
+
+func (h *Hub) plan(draft *node.Draft) *hubValues {
+	if h == nil {
+		return nil
+	}
+	planned := &hubValues{
+		ClusterSet: cmp.Or(h.ClusterSet, defaultClusterSet), Labels: h.Labels, Image: cmp.Or(h.Image, defaultHubImage),
+		DeadlineSeconds: int(math.Ceil(cmp.Or(h.Timeout, time.Hour).Seconds())),
+	}
+	kube.CheckLabel(draft.List, "Hub.ClusterSet", clusterSetLabel, planned.ClusterSet)
+	checkLabels(draft, "Hub.Labels", h.Labels)
+	if _, set := h.Labels[clusterSetLabel]; set {
+		draft.Addf(problem.At("Hub.Labels", clusterSetLabel), "is the cluster set's label; give it as the cluster set")
+	}
+	checkText(draft, "Hub.Image", planned.Image, imageName, "an image such as "+defaultHubImage)
+	checkTimeout(draft, "Hub.Timeout", h.Timeout)
+	return planned
+}

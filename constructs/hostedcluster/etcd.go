@@ -1,0 +1,62 @@
+package hostedcluster
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/kube"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/random"
+)
+
+// Etcd describes the cluster's database, which lives on the management cluster.
+type Etcd struct {
+	// DiskGiB is the size of each member's volume, 8 by default. Immutable.
+	DiskGiB int `yaml:"disk_gib"`
+	// StorageClass is the management cluster's, gp3-csi by default. Immutable.
+	StorageClass string `yaml:"storage_class"`
+	// KeyGeneration rotates the encryption key when it rises by one; the last key stays as the backup.
+	// Rewrite every Secret in the cluster before you raise it again.
+	KeyGeneration int `yaml:"key_generation"`
+}
+
+const (
+	etcdKeyBytes        = 32
+	maxKeyGeneration    = 200
+	defaultEtcdGiB      = 8
+	defaultStorageClass = "gp3-csi"
+)
+
+func (e Etcd) plan(draft *node.Draft) etcdValues {
+	if e.DiskGiB < 0 {
+		draft.Addf("Etcd.DiskGiB", "%d is negative", e.DiskGiB)
+	}
+	if e.KeyGeneration < 0 || e.KeyGeneration > maxKeyGeneration {
+		draft.Addf("Etcd.KeyGeneration", "%d is outside 0 to %d", e.KeyGeneration, maxKeyGeneration)
+	}
+	planned := etcdValues{
+		Size: fmt.Sprint(cmp.Or(e.DiskGiB, defaultEtcdGiB), "Gi"), StorageClass: cmp.Or(e.StorageClass, defaultStorageClass),
+		KeyGeneration: e.KeyGeneration,
+	}
+	kube.CheckName(draft.List, "Etcd.StorageClass", planned.StorageClass)
+	return planned
+}
+
+// addEtcdKeys keeps every generation's key in the state, since an old backup of etcd needs an old key.
+func (b *builder) addEtcdKeys() (active, backup infra.Secret) {
+	for generation := range b.config.Etcd.KeyGeneration + 1 {
+		id, formerIDs := b.partID(fmt.Sprint("etcd-key-", generation))
+		key, err := random.NewKey(b.scope, id, random.Config{Length: etcdKeyBytes, FormerIDs: formerIDs})
+		if !b.adopt(key, err) {
+			break
+		}
+		if !b.config.AllowDestroy {
+			key.Resources()[0].SetLifecycle(&cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)})
+		}
+		active, backup = key.Base64(), active
+	}
+	return active, backup
+}

@@ -1,0 +1,117 @@
+package hostedcluster
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/addressplan"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// The ranges that a cluster takes by default. HyperShift's own for services is that of AWS's default VPC.
+const (
+	DefaultPodCIDR     = "10.132.0.0/14"
+	DefaultServiceCIDR = "172.30.0.0/16"
+)
+
+const (
+	maxMachineCIDRs = 2
+	maxAPISources   = 500
+	// nodePodPrefix is the share of the pod range that each node gets.
+	nodePodPrefix = 23
+)
+
+// Networks are a cluster's address ranges. None may overlap another.
+type Networks struct {
+	// Machines are the one or two ranges that hold the workers' subnets, by default the network's. Immutable.
+	Machines []string `yaml:"machines"`
+	// Pods defaults to 10.132.0.0/14. Immutable.
+	Pods string `yaml:"pods"`
+	// Services defaults to 172.30.0.0/16. Immutable.
+	Services string `yaml:"services"`
+}
+
+func (n Networks) plan(draft *node.Draft, network *infra.Network) networkValues {
+	var book addressplan.Book
+	for _, reserved := range []string{"100.64.0.0/16", "100.88.0.0/16"} {
+		draft.Nest("", book.Add(addressplan.Claim{Range: netip.MustParsePrefix(reserved), Use: "an internal range", Owner: "OVN-Kubernetes"}))
+	}
+	claim := func(field, text, use string) netip.Prefix {
+		prefix := addressplan.Parse(text, field, draft.List)
+		draft.Nest(field, book.Add(addressplan.Claim{Range: prefix, Use: use, Owner: "the cluster"}))
+		return prefix
+	}
+
+	machines := slices.Clone(n.Machines)
+	if len(machines) == 0 && network.CIDR().IsValid() {
+		machines = []string{network.CIDR().String()}
+	} else if len(machines) == 0 {
+		draft.Addf("Networks.Machines", "is needed with an existing network; give the range that holds the workers' subnets")
+	}
+	checkCount(draft, "Networks.Machines", len(machines), maxMachineCIDRs)
+	for i, text := range machines[:min(len(machines), maxMachineCIDRs)] {
+		claim(problem.At("Networks.Machines", i), text, "the machines' range")
+	}
+	slices.Sort(machines) // The list is immutable, so its order must not matter.
+
+	pods := claim("Networks.Pods", cmp.Or(n.Pods, DefaultPodCIDR), "the pods' range")
+	if pods.Bits() >= nodePodPrefix {
+		draft.Addf("Networks.Pods", "%s is too small, as each node takes a /%d", pods, nodePodPrefix)
+	}
+	services := claim("Networks.Services", cmp.Or(n.Services, DefaultServiceCIDR), "the services' range")
+	return networkValues{Machine: machines, Cluster: []string{pods.String()}, Service: []string{services.String()}}
+}
+
+// planAPIFrom returns the sources that may reach the public API, or nil for all.
+func (c Config) planAPIFrom(draft *node.Draft, pair *infra.SubnetPair) []string {
+	node.CheckEnum(draft, "Access", c.Access)
+	if c.Access == "" {
+		draft.Addf("Access", "is required: Private keeps the API in the network, and Public or PublicAndPrivate puts it on the internet")
+	}
+	switch {
+	case c.APIFrom == nil:
+		return nil
+	case len(c.APIFrom) == 0:
+		draft.Addf("APIFrom", "is empty, which HyperShift reads as everyone; list the sources, or use Private access")
+	case c.Access == Private:
+		draft.Addf("APIFrom", "has no effect with Private access; remove it")
+	case c.ProviderDomain != "":
+		draft.Addf("APIFrom", "cannot be relied on with a provider domain, where the API is behind a router; remove it, or use Private access")
+	}
+	for i, text := range c.APIFrom {
+		addressplan.Parse(text, problem.At("APIFrom", i), draft.List)
+	}
+	sources := slices.Compact(slices.Sorted(slices.Values(c.APIFrom)))
+	if c.Access == Public { // The workers reach the API from the internet too.
+		for _, address := range pair.NATAddresses() {
+			sources = append(sources, address+"/32")
+		}
+	}
+	checkCount(draft, "APIFrom", len(sources), maxAPISources)
+	return sources
+}
+
+func requireSubnet(draft *node.Draft, field string, pair *infra.SubnetPair, zone infra.Zone) {
+	if id := pair.IDs(zone).Private; id == "" {
+		draft.Addf(field, "there is no private subnet in %s; add one, or name another zone", zone.Name)
+	} else {
+		checkText(draft, field, id, subnetID, "a subnet's ID such as subnet-0123456789abcdef0")
+	}
+}
+
+// planOwnZone picks no zone for the user, since the choice must outlast the pair's growth.
+func (c Config) planOwnZone(draft *node.Draft, pair *infra.SubnetPair) infra.Zone {
+	zones := pair.Zones()
+	if c.Zone == "" && len(zones) != 1 {
+		draft.Addf("Zone", "is needed with several zones, so that adding one cannot move the cluster's own subnet")
+		return infra.Zone{}
+	}
+	zone, err := pair.Network().Cloud().Zone(cmp.Or(c.Zone, zones[0].Key))
+	if draft.Nest("Zone", err) {
+		requireSubnet(draft, "Zone", pair, zone)
+	}
+	return zone
+}

@@ -1,0 +1,120 @@
+package hostedcluster
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"time"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/kube"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/constructs/internal/vaulttf"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// An AppRole is a read-only Vault login, for a tool such as external-secrets.
+// The Secret <cluster>-vault-approle-secret gets its role_id and secret_id.
+type AppRole struct {
+	// Paths are what the role may read, such as secret/data/shop/*.
+	Paths []string `yaml:"paths"`
+	// SecretTTL is required: a duration, or unlimited. A deployment after the secret ID expires issues a new one.
+	SecretTTL Limit `yaml:"secret_ttl"`
+	// Namespace holds the Secret on the management cluster. It defaults to the cluster's.
+	Namespace string `yaml:"namespace"`
+	// Mount is where Vault has the AppRole method, "approle" by default.
+	Mount string `yaml:"mount"`
+}
+
+const appRoleTokenTTL = time.Hour
+
+var vaultPath = regexp.MustCompile(`^[^\s/*][^\s*]*\*?$`)
+
+func (c Config) usesVault() bool {
+	return c.AppRole != nil || c.GitHub != nil && c.GitHub.VaultPath != ""
+}
+
+func (r *AppRole) plan(draft *node.Draft, clusterNamespace string) *vaultValues {
+	if r == nil {
+		return nil
+	}
+	if len(r.Paths) == 0 {
+		draft.Addf("AppRole.Paths", "is empty; list what the role may read, such as secret/data/shop/*")
+	}
+	for i, path := range r.Paths {
+		checkText(draft, problem.At("AppRole.Paths", i), path, vaultPath, "a path such as secret/data/shop/*, with any * at its end")
+	}
+	if r.SecretTTL == 0 {
+		draft.Addf("AppRole.SecretTTL", "is required; give a time within which you will deploy again, such as 720h, or unlimited")
+	}
+	r.SecretTTL.check(draft, "AppRole.SecretTTL")
+	if r.Namespace != "" {
+		kube.CheckNamespace(draft.List, "AppRole.Namespace", r.Namespace)
+	}
+	return &vaultValues{Namespace: cmp.Or(r.Namespace, clusterNamespace)}
+}
+
+func (b *builder) addVaultProvider() {
+	if b.config.usesVault() && node.ScopeOf(b.cluster).Provider("vault", "") == nil {
+		tf.NewProvider(cdktf.TerraformStack_Of(b.cluster), "provider.vault", tf.ProviderConfig{
+			Body: vaulttf.Provider{Address: literal.Text(b.config.VaultAddress)}, Source: vaulttf.Source, Version: vaulttf.Version,
+		})
+	}
+}
+
+// addAppRole returns the role's secret ID.
+func (b *builder) addAppRole() infra.Secret {
+	config := b.config.AppRole
+	if config == nil {
+		return infra.Secret{}
+	}
+	add := func(body tf.Body) cdktf.TerraformResource {
+		return node.Add(&b.cluster.Base, b.draft.ID.With("approle"), tf.NewResource, &tf.Config{Body: body})
+	}
+	name, mount := b.values.Name+"-vault-approle", literal.Text(cmp.Or(config.Mount, "approle"))
+	ttl := int(config.SecretTTL.orZero().Seconds())
+	policy := add(vaulttf.Policy{Name: name, Policy: literal.Text(readPolicy(config.Paths))})
+	role := add(vaulttf.AppRole{
+		Backend: mount, RoleName: name, TokenPolicies: []string{tf.Attribute(policy, "name")},
+		TokenTTL: int(appRoleTokenTTL.Seconds()), SecretIDTTL: ttl,
+	})
+	b.values.Vault.RoleID = tf.Attribute(role, "role_id")
+	// The ID has the role's TTL too, so that a change issues a new one.
+	return b.secret(add(vaulttf.AppRoleSecretID{Backend: mount, RoleName: tf.Attribute(role, "role_name"), TTL: ttl}), "secret_id")
+}
+
+func readPolicy(paths []string) string {
+	type rule map[string][]string
+	rules := map[string]rule{}
+	for _, path := range paths {
+		rules[path] = rule{"capabilities": {"read"}}
+	}
+	policy, _ := json.MarshalIndent(map[string]map[string]rule{"path": rules}, "", "  ") // Maps of strings always encode.
+	return string(policy)
+}
+
+// githubSecret returns the OAuth app's secret, reading it and the app's ID from Vault if they are there.
+func (b *builder) githubSecret() infra.Secret {
+	config := b.config.GitHub
+	switch {
+	case config == nil:
+		return infra.Secret{}
+	case config.VaultPath == "":
+		return config.ClientSecret
+	}
+	stored := node.Add(&b.cluster.Base, b.draft.ID.With("github"), tf.NewDataSource,
+		&tf.Config{Body: vaulttf.GenericSecret{Path: literal.Text(config.VaultPath)}})
+	// The ID is public. Left sensitive, it would hide every value from the plan.
+	b.values.GitHub.ClientID = *cdktf.Token_AsString(cdktf.Fn_Nonsensitive(tf.Attribute(stored, "data.clientID")), nil)
+	return b.secret(stored, "data.clientSecret")
+}
+
+func (b *builder) secret(element interface{ GetStringAttribute(*string) *string }, attribute string) infra.Secret {
+	secret, err := infra.SecretAttribute(element, attribute)
+	b.draft.Nest("", err)
+	return secret
+}
