@@ -3,6 +3,7 @@ package harness
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func (w *Workspace) RequireEmptyPlan(t T) {
 	text, changes, err := w.printPlan(t)
 	Check(t, err)
 	if changes {
-		t.Fatalf("the plan is not empty:\n%s", text)
+		t.Fatalf("the plan is not empty:\n%s", withoutProgress(text))
 	}
 }
 
@@ -73,6 +74,10 @@ func (w *Workspace) printPlan(t T, options ...tfexec.PlanOption) (text string, c
 	changes, err = w.Exec.Plan(t.Context(), append(options, tfexec.Refresh(!w.madeUp))...)
 	return printed.String(), changes, err
 }
+
+var progress = regexp.MustCompile(`(?m)^\S+: (Refreshing state|Reading|Read complete).*\n`)
+
+func withoutProgress(plan string) string { return progress.ReplaceAllString(plan, "") }
 
 // Actions returns what happens to each managed resource that does not stay as it is, by address.
 func (p *Plan) Actions() map[string]Action {
@@ -103,7 +108,7 @@ func (p *Plan) RequireOnly(t T, actions ...Action) {
 	t.Helper()
 	got := slices.Compact(slices.Sorted(maps.Values(p.Actions())))
 	if !slices.Equal(got, slices.Sorted(slices.Values(actions))) {
-		t.Fatalf("the plan's actions are %v, want %v:\n%s", got, actions, p.Text)
+		t.Fatalf("the plan's actions are %v, want %v:\n%s", got, actions, withoutProgress(p.Text))
 	}
 }
 

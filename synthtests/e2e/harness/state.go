@@ -26,7 +26,7 @@ func (w *Workspace) MakeUpState(t T) {
 	plan := w.Plan(t)
 	for round := 0; !plan.IsEmpty(); round++ {
 		if round == maxRounds {
-			t.Fatalf("the made-up state does not settle:\n%s", plan.Text)
+			t.Fatalf("the made-up state does not settle:\n%s", withoutProgress(plan.Text))
 		}
 		w.adopt(t, plan, inventor{config: string(config)})
 		plan = w.Plan(t)
