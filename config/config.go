@@ -89,5 +89,10 @@ func parse(name string, data []byte) (*node, *Problem) {
 		return nil, faultf(1+bytes.Count(text, []byte("\n")), "this is not UTF-8 text; save the file as UTF-8")
 	}
 	// A heredoc or block scalar that ends the file reads right only with its line end.
-	return parser(strings.TrimSuffix(lineEnds.Replace(string(text)), "\n") + "\n")
+	clean := strings.TrimSuffix(lineEnds.Replace(string(text)), "\n") + "\n"
+	root, fault := parser(clean)
+	if fault != nil {
+		fault.noteInvisibleSpace(clean)
+	}
+	return root, fault
 }

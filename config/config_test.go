@@ -212,6 +212,14 @@ func TestOneYAMLDocumentMayHaveMarkers(t *testing.T) {
 	}
 }
 
+func TestColonsStayInWordsInsideBraces(t *testing.T) {
+	items := []string{"s3:GetObject", "arn:aws:s3:::a/*", "2001:db8::/32", "::/0", "::1", "03:00", "s3:*", "https://a/b", "a b:c d"}
+	expect(t, "a.yaml", "tags: {acme:team: a:b}\ngroups: {web: {allow: [ports: [1], \"ports\":[2]], zones: ["+strings.Join(items, ", ")+"]}}", settings{
+		Tags:   map[string]string{"acme:team": "a:b"},
+		Groups: map[string]group{"web": {Placement: placement{Zones: items}, Allow: []rule{{[]string{"1"}}, {[]string{"2"}}}}},
+	})
+}
+
 func TestTabsStayInScripts(t *testing.T) {
 	expect(t, "a.yaml", "port:\t1\t# c\nversion: |\n  a\tb\n  \tc: d\n", settings{Port: 1, Version: "a\tb\n\tc: d\n"})
 }

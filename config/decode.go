@@ -144,22 +144,26 @@ func (d *decoder) distinct(at place, n *node) []child {
 	return entries
 }
 
-// suggest names the key nearest to an unknown one, and all the others when it is not very near.
+// suggest names the key nearest to an unknown one, and a short list of the others when it is not very near.
 func suggest(unknown string, fields []field) string {
 	if len(fields) == 0 {
 		return "this section takes no keys"
 	}
-	const near = 0.6
+	const near, shortList = 0.6, 12
 	nearest, best := "", -1.0
 	for _, f := range fields {
 		if score := levenshtein.Match(strings.ToLower(unknown), strings.ToLower(f.key), nil); score > best {
 			nearest, best = f.key, score
 		}
 	}
-	if best >= near || len(fields) == 1 {
+	switch {
+	case best >= near || len(fields) == 1:
 		return fmt.Sprintf("did you mean %q?", nearest)
+	case len(fields) <= shortList:
+		return fmt.Sprintf("the nearest is %q, out of %s", nearest, keyList(fields))
+	default:
+		return fmt.Sprintf("the nearest is %q", nearest)
 	}
-	return fmt.Sprintf("the nearest is %q, out of %s", nearest, keyList(fields))
 }
 
 func keyList(fields []field) string {

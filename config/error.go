@@ -62,6 +62,14 @@ func syntaxFault(line int, format, message string) *Problem {
 	return faultf(line, "invalid %s: %s", format, quotedWord.ReplaceAllString(message, "..."))
 }
 
+// noteInvisibleSpace points out the no-break spaces that come with text pasted from a web page.
+func (p *Problem) noteInvisibleSpace(text string) {
+	lines := strings.Split(text, "\n")
+	if p.Line >= 1 && p.Line <= len(lines) && strings.ContainsRune(lines[p.Line-1], '\u00a0') {
+		p.Message += " (the line holds a no-break space, U+00A0; retype it as a space)"
+	}
+}
+
 // clip shortens a key or value from the file to fit in a message.
 func clip(text string) string {
 	if len(text) <= maxBytesShown {

@@ -66,6 +66,8 @@ func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 		{"a.yaml", "version: a\tb\n", ":1: this text holds a tab"},
 		{"a.yaml", "version: \"a\tb\"\n", ":1: this text holds a tab"},
 		{"a.yaml", "groups:\n  web:\n    allow:\n    -\n    ports: [1]\n", ":4: the item is empty"},
+		{"a.yaml", "tags: {team:web}\n", `:1: tags: "team:web" on line 1 is not`},
+		{"a.yaml", "tags: {owner: Web, Mobile}\n", `:1: tags: "Mobile" on line 1 is not`},
 		{"a.yaml", "- a\n", ":1: a config is a map"},
 		{"a.yaml", "Hidden: a\n", ":1: Hidden: unknown key"},
 		{"a.yaml", "cidr: 10.0.0.0\n", `:1: cidr: netip.ParsePrefix("10.0.0.0"): no '/'`},
@@ -77,6 +79,9 @@ func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 		{"a.json", "{\n\"port\": 1,\n}", ":2: invalid JSON: remove the comma"},
 		{"a.json", "{\n// note\n}", ":2: invalid JSON: comments are not allowed"},
 		{"a.json", "{\n'port': 1}", ":2: invalid JSON: text needs double quotes"},
+		{"a.json", "{\n\"port\": NaN}", ":2: invalid JSON: a word stands outside double quotes"},
+		{"a.json", `{"key": "C:\Users"}`, ":1: invalid JSON: a backslash in text must be doubled"},
+		{"a.yaml", "port: 1\nversion:\u00a01\nchannel: rapid\n", "the line holds a no-break space"},
 		{"a.json", "{}\n{}", ":2: invalid JSON: more follows the end"},
 		{"a.json", "{\n\"port\": 1", ":2: invalid JSON: unexpected end"},
 		{"a.tfvars", "port = 1\nport = 2", ":2: port: duplicate key"},
@@ -98,7 +103,7 @@ func TestAnIgnoredValueIsNeverShown(t *testing.T) {
 		"a.yaml": {
 			"secret: 'hunter2\n", "secret: hunter2: x\n", "secret: hunter2\n  x: [\n", "secret: hunter2\nsecret: hunter2\n",
 			"secret: |hunter2\n a\n", "secret: {hunter2: 1, hunter2: 2}\nport: x\n", "secret: *hunter2\nport: x\n",
-			"secret: !hunter2 a\nport: x\n", "secrte: hunter2\n", "hunter2\n", "secret: \"\\hunter2\"\n", "secret: >hunter2",
+			"secret: !hunter2 a\nport: x\n", "secrte: hunter2\n", "hunter2\n", "secret: \"\\hunter2\"\n", "secret: >hunter2", "secret: >a\"hunter2\n",
 		},
 		"a.json": {`{"secret": hunter2}`, `{"secret": "{"hunter2": 1}"}`, `{"secret": "hunter2",}`},
 		"a.tfvars": {

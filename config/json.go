@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 func parseJSON(text string) (*node, *Problem) {
@@ -35,6 +36,10 @@ func jsonFault(text string, err *json.SyntaxError) *Problem {
 		message = "comments are not allowed; remove this one, or use a .yaml file"
 	case rest[0] == '\'':
 		message = "text needs double quotes, not single ones"
+	case strings.HasSuffix(message, "escape code"):
+		message = `a backslash in text must be doubled, as in \\`
+	case rest[0] <= unicode.MaxASCII && unicode.IsLetter(rune(rest[0])):
+		message = "a word stands outside double quotes; quote it, and write \\\" for a quote inside text"
 	case strings.HasSuffix(message, "after top-level value"):
 		message = "more follows the end of the config; a file holds one document"
 	}

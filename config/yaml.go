@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 func parseYAML(text string) (*node, *Problem) {
@@ -15,7 +16,7 @@ func parseYAML(text string) (*node, *Problem) {
 	if fault := checkYAMLLines(lines); fault != nil {
 		return nil, fault
 	}
-	tokens, fault := onlyDocument(lexer.Tokenize(text))
+	tokens, fault := onlyDocument(lexer.Tokenize(hideColons(text)))
 	if fault != nil {
 		return nil, fault
 	}
@@ -35,13 +36,18 @@ func parseYAML(text string) (*node, *Problem) {
 	return root, r.fault
 }
 
+const expectedKey = "expected `key: value`, with a space after the colon; indent a line that continues a script"
+
 // yamlCauses rewords the parser's messages that describe its own state rather than the mistake.
 var yamlCauses = map[string]string{
 	"value is not allowed in this context":                               "check the indentation here, and that the line has the form `key: value`",
 	"value is not allowed in this context. map key-value is pre-defined": "this line is indented more than the key above it, which already has a value",
-	"mapping value is not allowed in this context":                       "a key follows a value; check the next line's indentation, and quote text that holds `: `",
-	"non-map value is specified":                                         "expected `key: value`, with a space after the colon",
-	"unexpected key name":                                                "expected `key: value`, with a space after the colon",
+	"mapping value is not allowed in this context":                       "a key follows a value; check the indentation here and on the next line, and quote text that holds `: `",
+	"non-map value is specified":                                         expectedKey,
+	"',' or '}' must be specified":                                       "a comma or a closing } is missing before this point",
+	"',' or ']' must be specified":                                       "a comma or a closing ] is missing before this point",
+	"could not find flow map content":                                    "expected `key: value` inside { }; quote text that starts with { or holds a comma",
+	"unexpected key name":                                                expectedKey,
 }
 
 func yamlFault(err error) *Problem {
@@ -50,8 +56,11 @@ func yamlFault(err error) *Problem {
 		return syntaxFault(0, "YAML", "the file cannot be parsed")
 	}
 	line, message := 0, syntax.GetMessage()
-	if token := syntax.GetToken(); token != nil {
-		line = token.Position.Line
+	if at := syntax.GetToken(); at != nil {
+		line = at.Position.Line
+	}
+	if strings.HasPrefix(message, "invalid header option") {
+		message = "nothing but a comment may follow | or > on its line; quote text that starts with either"
 	}
 	if cause, known := yamlCauses[message]; known {
 		message = cause
@@ -107,7 +116,7 @@ func (r *yamlReader) value(n ast.Node) *node {
 	case *ast.LiteralNode:
 		return r.value(n.Value)
 	default:
-		text := n.GetToken().Value
+		text := strings.ReplaceAll(n.GetToken().Value, hiddenColon, ":")
 		r.read += len(text)
 		return scalar(text)
 	}
@@ -134,6 +143,8 @@ func (r *yamlReader) mapping(entries []*ast.MappingValueNode) *node {
 	for _, entry := range entries {
 		key, value, line := r.value(entry.Key), r.value(entry.Value), lineOf(entry.Key)
 		switch {
+		case entry.Start.Type != token.MappingValueType:
+			return invalidf("%s on line %d is not `key: value`; put a space after a colon, and quote text that holds a comma", key, line)
 		case entry.Key.IsMergeKey() && value.kind == listKind:
 			merged = append(merged, value.children...)
 		case entry.Key.IsMergeKey():

@@ -6,6 +6,24 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
+// hiddenColon is a noncharacter, which Unicode keeps for a program's own use.
+const hiddenColon = "\ufdd0"
+
+// hideColons replaces each colon that is part of a word. Inside braces the lexer would
+// take it for the end of a key, and read {acme:team: web} as acme = "team: web".
+func hideColons(text string) string {
+	var hidden strings.Builder
+	for i := range len(text) {
+		afterQuotedKey := i > 0 && (text[i-1] == '"' || text[i-1] == '\'')
+		if text[i] == ':' && !afterQuotedKey && i+1 < len(text) && !strings.Contains(" \t\n,[]{}", text[i+1:i+2]) {
+			hidden.WriteString(hiddenColon)
+		} else {
+			hidden.WriteByte(text[i])
+		}
+	}
+	return hidden.String()
+}
+
 // onlyDocument returns the tokens of the file's content, without comments, directives and
 // document markers. Given the markers, the parser drops whatever follows two in a row.
 func onlyDocument(tokens token.Tokens) (token.Tokens, *Problem) {
