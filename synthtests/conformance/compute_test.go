@@ -1,0 +1,166 @@
+package conformance
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/synthtests/snapshot"
+)
+
+func TestAnApplyResetsOnlyAFixedSize(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		s := c.synth(t, func(w world) {
+			w.group("fixed")
+			w.group("scaled", func(c *groupConfig) { c.Size = infra.Size{Min: 1, Max: 10} })
+			w.group("external", func(c *groupConfig) { c.Size, c.Controller = infra.Size{Max: 10}, &infra.Controller{InitialSize: 3} })
+			cluster := w.cluster()
+			pool(cluster, "fixed")
+			pool(cluster, "scaled", func(c *poolConfig) { c.Size.Max = 8 })
+		})
+		for address, want := range map[string]bool{
+			c.group + ".fixed": true, c.group + ".scaled": false, c.group + ".external": false, c.pool + ".k8s_fixed": true, c.pool + ".k8s_scaled": false,
+		} {
+			if c.sizeIsManaged(s.Resource(address)) != want {
+				t.Errorf("%s: managed is not %v", address, want)
+			}
+		}
+	})
+}
+
+func TestAGroupRollsUnlessAControllerManagesIt(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		s := c.synth(t, func(w world) {
+			w.group("own")
+			w.group("external", func(c *groupConfig) { c.Controller = &infra.Controller{} })
+		})
+		rolls := func(name string) bool {
+			group := s.Resource(c.group + "." + name)
+			return group.Has("instance_refresh") || group.Matches(snapshot.Attrs{"update_policy.type": "PROACTIVE"})
+		}
+		expectEqual(t, []bool{rolls("own"), rolls("external")}, []bool{true, false})
+	})
+}
+
+// This table is in users' state.
+func TestSizesMapToFixedMachineTypes(t *testing.T) {
+	want := map[infra.MachineType][2]string{
+		{}: {"m6i.large", "n2-standard-2"}, {CPUs: 4}: {"m6i.xlarge", "n2-standard-4"},
+		{CPUs: 8, MemoryGiB: 16}: {"c6i.2xlarge", "n2-custom-8-16384"}, {CPUs: 48, MemoryGiB: 192}: {"m6i.12xlarge", "n2-standard-48"},
+		{CPUs: 64, MemoryGiB: 512}: {"r6i.16xlarge", "n2-highmem-64"},
+	}
+	for i, c := range clouds {
+		for size, types := range want {
+			s := c.synth(t, func(w world) { w.group("web", func(c *groupConfig) { c.VM.Machine = size }) })
+			expectEqual(t, s.Resource(c.template+".web").String(c.machineType), types[i])
+		}
+	}
+}
+
+func TestANamedImageIsHeldUntilItsRevisionChanges(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		with := func(image infra.Image) snapshot.Block {
+			s := c.synth(t, func(w world) { w.group("web", func(c *groupConfig) { c.VM.Image = image }) })
+			held, template := s.Resource("terraform_data.web_group_image"), s.Resource(c.template+".web")
+			expectEqual(t, strings.Contains(template.JSON(""), held.Ref("output")), true)
+			expectEqual(t, template.Has("lifecycle.ignore_changes"), false)
+			expectEqual(t, held.Strings("lifecycle.ignore_changes"), []string{"input"})
+			return held
+		}
+		keys := map[string]bool{}
+		for _, image := range []infra.Image{{}, {Revision: 1}, {Name: infra.Debian12}} {
+			keys[with(image).JSON("triggers_replace")] = true
+		}
+		expectEqual(t, len(keys), 3)
+	})
+}
+
+func TestScriptsStayTextWhileTheirTokensResolve(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		s := c.synth(t, func(w world) {
+			late := *cdktf.NewTerraformVariable(w.stack, new("late"), &cdktf.TerraformVariableConfig{}).StringValue()
+			w.group("web", func(c *groupConfig) {
+				c.VM.StartupScript = "#!/bin/sh\necho \"${HOME}, %{x} \\d\" ${X:-" + late + "}\n"
+				c.VM.Tags = map[string]string{"owner": late}
+			})
+		})
+		expectEqual(t, c.script(s, "web"), "#!/bin/sh\n"+`echo "${"$"}{HOME}, ${"%"}{x} \d" ${"$"}{X:-${var.late}}`+"\n")
+		tags := c.tags(s.Resource(c.template + ".web"))
+		expectEqual(t, []string{tags["team"], tags["owner"]}, []string{"web", "${var.late}"})
+	})
+}
+
+func TestOneSwitchLiftsProtection(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		for _, allow := range []bool{false, true} {
+			s := c.synth(t, func(w world) {
+				w.machine("db", func(c *machineConfig) { c.AllowDestroy, c.DataDisks = allow, map[string]infra.Disk{"data": {GiB: 10}} })
+				w.cluster(func(c *infra.ClusterConfig) { c.AllowDestroy = allow })
+			})
+			for _, resource := range []snapshot.Block{s.Resource(c.dataDisk + ".db_data"), s.Resource(c.cluster + ".k8s")} {
+				expectEqual(t, resource.Matches(snapshot.Attrs{"lifecycle.prevent_destroy": true}), !allow)
+				expectEqual(t, resource.Matches(snapshot.Attrs{"deletion_protection": allow}), false)
+			}
+		}
+	})
+}
+
+func TestDataDisksAndReservedAddressesOutliveTheMachine(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		s := c.synth(t, func(w world) {
+			w.machine("db", func(c *machineConfig) {
+				c.PublicAddress, c.DataDisks = infra.ReservedAddress, map[string]infra.Disk{"data": {GiB: 10}}
+			})
+		})
+		kept := slices.Concat(s.Resources(c.dataDisk), s.Resources("aws_eip"), s.Resources("google_compute_address"))
+		for _, resource := range kept {
+			if strings.Contains(resource.JSON(""), c.machine+".db") {
+				t.Errorf("%s would be replaced with the machine", resource.Address)
+			}
+		}
+		expectEqual(t, len(slices.DeleteFunc(kept, func(b snapshot.Block) bool { return !strings.HasPrefix(b.Name, "db_") })), 2)
+	})
+}
+
+func TestPoolSizesAreTotals(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		for _, size := range []infra.Size{{Min: 3, Max: 3}, {Min: 3, Max: 10}} {
+			s := c.synth(t, func(w world) { pool(w.cluster(), "general", func(c *poolConfig) { c.Zones, c.Size = abc, size }) })
+			least, most := c.poolBounds(s.Resource(c.pool + ".k8s_general"))
+			expectEqual(t, infra.Size{Min: least, Max: most}, size)
+		}
+	})
+}
+
+func TestAFailedConstructorLeavesTheStackAsItWas(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		good := func(w world) {
+			w.group("web")
+			must(infra.NewSubnetPair(w.network, "data", infra.SubnetPairConfig{Zones: ab, CIDR: "10.0.128.0/17"}))
+		}
+		retried := c.synth(t, func(w world) {
+			group, err := infra.NewInstanceGroup(w.pair, "web", groupConfig{Zones: ab, Size: infra.Size{Min: 3, Max: 1}})
+			expectEqual(t, group == nil && err != nil, true)
+			_, err = infra.NewSubnetPair(w.network, "data", infra.SubnetPairConfig{Zones: ab, CIDR: "10.0.128.0/17", NAT: "some"})
+			expectEqual(t, err != nil, true)
+			good(w)
+		})
+		expectEqual(t, snapshot.Diff(retried, c.synth(t, good)).Empty(), true)
+	})
+}
+
+func TestASecretIsOnlyEverAReference(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, c cloud) {
+		s := c.synth(t, func(w world) {
+			check(infra.NewOutput(w.cloud, "token", must(infra.SecretVariable(w.stack, "token"))))
+			check(infra.NewOutput(w.cloud, "again", must(infra.SecretVariable(w.network, "token"))))
+			_, err := infra.SecretVariable(w.stack, "hunter2!")
+			expectEqual(t, err != nil && !strings.Contains(err.Error(), "hunter2"), true)
+		})
+		s.Resource("var.token").Expect(snapshot.Attrs{"sensitive": true, "default": nil})
+		s.Output("again").Expect(snapshot.Attrs{"sensitive": true, "value": "${var.token}"})
+	})
+}
