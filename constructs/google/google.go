@@ -43,6 +43,7 @@ type Config struct {
 
 // driver keeps, by construct, what later constructs need to know of earlier ones.
 type driver struct {
+	scope           *node.Scope
 	project, region string
 	tags            map[string]string
 	// provider is nil for the stack's default one.
@@ -66,7 +67,7 @@ func New(scope constructs.Construct, config Config) (*infra.Cloud, error) {
 		return nil, err
 	}
 	d := &driver{
-		project: literal.Text(config.Project), region: config.Region,
+		scope: place, project: literal.Text(config.Project), region: config.Region,
 		networks: map[*node.Base]*network{}, pairs: map[*node.Base]*subnetPair{}, sets: map[*node.Base]*firewallSet{},
 		accounts: map[*node.Base]string{}, balancers: map[*node.Base]*loadBalancer{}, groups: map[*node.Base]*instanceGroup{},
 		machines: map[*node.Base]*machine{}, clusters: map[*node.Base]*cluster{},

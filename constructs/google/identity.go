@@ -106,15 +106,19 @@ type Key struct {
 
 // NewKey makes a key. Terraform's state holds it.
 func NewKey(cloud *infra.Cloud, id string, config KeyConfig) (*Key, error) {
-	if cloud == nil || config.Identity == nil {
-		return nil, errors.New("the key's cloud or identity is nil; check the error of its constructor")
+	if cloud == nil {
+		return nil, errors.New("the cloud is nil; check the error of its constructor")
 	}
 	d, onGoogle := cloud.Driver().(*driver)
 	if !onGoogle {
 		return nil, errors.New("a service account key needs a cloud from google.New")
 	}
-	draft := node.ScopeOf(config.Identity).Draft("service account key", node.Naming{ID: id, FormerIDs: config.FormerIDs})
-	checkEmail(draft, "Identity", config.Identity)
+	draft := d.scope.Draft("service account key", node.Naming{ID: id, FormerIDs: config.FormerIDs})
+	if config.Identity == nil {
+		draft.Addf("Identity", "is required; give the account that the key is for")
+	} else {
+		checkEmail(draft, "Identity", config.Identity)
+	}
 	key := &Key{}
 	err := draft.Build(key, func() {
 		made := d.add(&key.Base, draft.ID, tf.Config{Body: googletf.ServiceAccountKey{ServiceAccountID: literal.Text(config.Identity.ID())}})

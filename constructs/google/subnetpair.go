@@ -57,6 +57,9 @@ func (d *driver) SubnetPair(draft *node.Draft, spec infra.SubnetPairSpec) infra.
 	} else {
 		checkName(draft, "Options.PrivateName", own.PrivateName)
 		private.Name = draft.Claim(kind, maxName, own.PrivateName)
+		if private.Name == public.Name {
+			draft.Addf("Options.PrivateName", "%q is the public subnetwork's name; choose another", own.PrivateName)
+		}
 	}
 	private.SecondaryRanges = made.planSecondary(draft, spec.Network.Spec(), own.SecondaryRanges)
 
