@@ -68,6 +68,7 @@ func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 		{"a.yaml", "groups:\n  web:\n    allow:\n    -\n    ports: [1]\n", ":4: the item is empty"},
 		{"a.yaml", "tags: {team:web}\n", `:1: tags: "team:web" on line 1 is not`},
 		{"a.yaml", "tags: {owner: Web, Mobile}\n", `:1: tags: "Mobile" on line 1 is not`},
+		{"a.yaml", "port: 8\t0\n", ":1: this text holds a tab"},
 		{"a.yaml", "- a\n", ":1: a config is a map"},
 		{"a.yaml", "Hidden: a\n", ":1: Hidden: unknown key"},
 		{"a.yaml", "cidr: 10.0.0.0\n", `:1: cidr: netip.ParsePrefix("10.0.0.0"): no '/'`},

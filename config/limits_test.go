@@ -24,12 +24,14 @@ func TestInputPastALimitIsRefusedInBoundedMemory(t *testing.T) {
 		values  = "limit of 50000 values"
 		aliases = "aliases expand to more than the limit of 16 MiB"
 	)
-	fill := func(s string) string { return strings.Repeat(s, 1_000_000/len(s)) }
+	fill := func(s string) string { return strings.Repeat(s, 290_000/len(s)) }
 	laughs := func(format string) string {
 		return "x-0: &a0 {k: v}\n" + numbered(40, func(i int) string { return fmt.Sprintf(format, i+1, i) })
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"size.yaml":         {fill("#") + fill("#"), "limit of 1 MiB"},
+		"size.yaml":         {strings.Repeat("#", 1<<20+1), "limit of 1 MiB"},
+		"signs.yaml":        {strings.Repeat("[", 1<<20), "limit of 300000 words"},
+		"signs.tfvars":      {strings.Repeat("a ", 1<<19), "limit of 300000 words"},
 		"brackets.yaml":     {fill("["), nesting},
 		"braces.yaml":       {fill("{a: "), nesting},
 		"dashes.yaml":       {fill("- "), nesting},
@@ -66,7 +68,7 @@ func TestInputPastALimitIsRefusedInBoundedMemory(t *testing.T) {
 			if !strings.Contains(got, c.want) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
-			if mib := (after.TotalAlloc - before.TotalAlloc) >> 20; mib > 600 { // garbage included; the lexers make a token of every byte
+			if mib := (after.TotalAlloc - before.TotalAlloc) >> 20; mib > 200 { // garbage included
 				t.Errorf("allocated %d MiB", mib)
 			}
 		})

@@ -12,6 +12,9 @@ import (
 )
 
 func parseTFVars(text string) (*node, *Problem) {
+	if fault := checkLexemes(text); fault != nil {
+		return nil, fault
+	}
 	source := tfvars(text)
 	if fault := source.checkLimits(); fault != nil {
 		return nil, fault

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 func parseYAML(text string) (*node, *Problem) {
 	lines := strings.Split(text, "\n")
-	if fault := checkYAMLLines(lines); fault != nil {
+	if fault := cmp.Or(checkYAMLLines(lines), checkLexemes(text)); fault != nil {
 		return nil, fault
 	}
 	tokens, fault := onlyDocument(lexer.Tokenize(hideColons(text)))

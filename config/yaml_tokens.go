@@ -78,7 +78,7 @@ func holdsTab(t, previous *token.Token) bool {
 	if t.Type == token.DoubleQuoteType {
 		return strings.Contains(strings.TrimSpace(t.Origin), "\t")
 	}
-	if t.Type != token.StringType || previous.Type == token.LiteralType || previous.Type == token.FoldedType {
+	if t.Indicator != token.NotIndicator || t.Type == token.InvalidType || previous.Type == token.LiteralType || previous.Type == token.FoldedType {
 		return false
 	}
 	for line := range strings.Lines(t.Origin) {

@@ -80,12 +80,15 @@ func dispatch(ctx context.Context, args []string, out *console) error {
 	if err != nil {
 		return err
 	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
 	command, err := parser.Parse(args)
 	if answered {
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("plinth: %w\nRun plinth --help for usage", err)
+		return fmt.Errorf("plinth: %w (see plinth --help)", err)
 	}
 	// Only a command that takes a context can act on a signal; any other must die of it.
 	stop := func() {}

@@ -32,9 +32,14 @@ func TestHelpRunsNothing(t *testing.T) {
 	}
 }
 
+func TestWithoutArgumentsTheAppsAreListed(t *testing.T) {
+	if got := plinth(t); got.code != 0 || !strings.Contains(got.stdout, "portable") || !strings.Contains(got.stdout, "synth") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestUsageMistakesExitOneAndSayWhatToType(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                             `expected one of "synth"`,
 		"synht":                        `did you mean "synth"?`,
 		"synth portable --conifg a":    `did you mean "--config"?`,
 		"synth portable --config a":    "--config needs --stack NAME",
