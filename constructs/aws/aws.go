@@ -151,7 +151,10 @@ func partitionOf(region string) (partition, dnsSuffix string) {
 }
 
 func (d *driver) Traits() infra.Traits {
-	return infra.Traits{Name: "AWS", Region: d.Region, EdgeZones: true, LongestSubnetPrefix: 28, RuleQuota: 60, BalancerFirewalls: true}
+	return infra.Traits{
+		Name: "AWS", Region: d.Region, EdgeZones: true, LongestSubnetPrefix: 28, RuleQuota: 60, BalancerFirewalls: true,
+		CheckSubnetID: func(id string) error { return checkID(id, "subnet") },
+	}
 }
 
 func after(dependencies ...cdktf.ITerraformDependable) *[]cdktf.ITerraformDependable {

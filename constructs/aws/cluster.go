@@ -54,7 +54,10 @@ type clusterState struct {
 	addAutoscaler func()
 }
 
-const maxPublicAPISources = 40
+const (
+	maxPublicAPISources = 40
+	needsMinorVersion   = `EKS needs a version such as "1.34", with no patch number`
+)
 
 var minorVersion = regexp.MustCompile(`^1\.(\d+)$`)
 
@@ -110,7 +113,7 @@ func (d *driver) Cluster(draft *node.Draft, spec infra.ClusterSpec) infra.Build[
 
 func checkCluster(draft *node.Draft, spec infra.ClusterSpec, own ClusterOptions) {
 	if !literal.HasToken(spec.Version) && !minorVersion.MatchString(spec.Version) {
-		draft.Addf("Version", "EKS needs a version without a patch number, such as \"1.34\"")
+		draft.Addf("Version", needsMinorVersion)
 	}
 	if len(spec.Zones) < 2 {
 		draft.Addf("Zones", "EKS needs at least two zones, and cannot change them later")

@@ -28,9 +28,7 @@ func (FirewallSetOptions) For(*infra.FirewallSet) {}
 
 func (d *driver) FirewallSet(draft *node.Draft, spec infra.FirewallSetSpec) infra.Build[infra.FirewallSetResult] {
 	if spec.Existing != "" {
-		if !isID(spec.Existing, "sg") {
-			draft.Addf("Existing", "%q is not a security group's ID such as sg-0123456789abcdef0", spec.Existing)
-		}
+		draft.Nest("Existing", checkID(spec.Existing, "sg"))
 		return func(*node.Base) infra.FirewallSetResult { return infra.FirewallSetResult{ID: spec.Existing} }
 	}
 	own := options.As[FirewallSetOptions](spec.Options, "Options", draft.List)

@@ -1,8 +1,10 @@
 package aws
 
 import (
+	"fmt"
 	"net/netip"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsinternetgateway"
@@ -44,9 +46,7 @@ func (d *driver) Network(draft *node.Draft, spec infra.NetworkSpec) infra.Build[
 	own := options.As[NetworkOptions](spec.Options, "Options", draft.List)
 	tags, name := d.tags(draft, "Options.Tags", own.Tags), draft.Name("VPC", maxTagName)
 	if spec.Existing != "" {
-		if !isID(spec.Existing, "vpc") {
-			draft.Addf("Existing", "%q is not a VPC's ID such as vpc-0123456789abcdef0", spec.Existing)
-		}
+		draft.Nest("Existing", checkID(spec.Existing, "vpc"))
 		if own.OwnDHCPOptions || len(own.Tags) > 0 {
 			draft.Addf("Options", "tags and DHCP options have no effect on an existing VPC; remove them")
 		}
@@ -67,20 +67,20 @@ func (d *driver) Network(draft *node.Draft, spec infra.NetworkSpec) infra.Build[
 		if own.OwnDHCPOptions {
 			d.addDHCPOptions(base, draft.ID, id, tags.named(name))
 		}
-		made := &gateways{}
+		made, gatewayStem := &gateways{}, strings.TrimSuffix(name, "-vpc")
 		made.internet = sync.OnceValue(func() *string {
 			if spec.Existing != "" {
 				return d.findInternetGateway(base, draft.ID, id, own.InternetGateway)
 			}
 			gateway := node.Add(base, draft.ID, internetgateway.NewInternetGateway, &internetgateway.InternetGatewayConfig{
-				Provider: d.Provider, VpcId: &id, Tags: tags.named(name, "igw"),
+				Provider: d.Provider, VpcId: &id, Tags: tags.named(gatewayStem, "igw"),
 			})
 			made.attached = gateway
 			return gateway.Id()
 		})
 		made.carrier = sync.OnceValue(func() *string {
 			return node.Add(base, draft.ID, ec2carriergateway.NewEc2CarrierGateway, &ec2carriergateway.Ec2CarrierGatewayConfig{
-				Provider: d.Provider, VpcId: boundary.Text(id), Tags: tags.named(name, "cagw"),
+				Provider: d.Provider, VpcId: boundary.Text(id), Tags: tags.named(gatewayStem, "cagw"),
 			}).Id()
 		})
 		d.gateways[base] = made
@@ -129,4 +129,11 @@ var resourceID = regexp.MustCompile(`^([a-z]+)-[0-9a-z]+$`)
 func isID(text, kind string) bool {
 	parts := resourceID.FindStringSubmatch(text)
 	return literal.HasToken(text) || parts != nil && parts[1] == kind
+}
+
+func checkID(text, kind string) error {
+	if isID(text, kind) {
+		return nil
+	}
+	return fmt.Errorf("%q is not an ID such as %s-0123456789abcdef0", text, kind)
 }

@@ -110,7 +110,7 @@ func checkPoolVersion(draft *node.Draft, pool, cluster string) {
 	}
 	const maxSkew = 3
 	if !minorVersion.MatchString(pool) {
-		draft.Addf("Version", "EKS needs a version without a patch number, such as \"1.34\"")
+		draft.Addf("Version", needsMinorVersion)
 	} else if behind := minor(cluster) - minor(pool); minorVersion.MatchString(cluster) && (behind < 0 || behind > maxSkew) {
 		draft.Addf("Version", "%s must be the cluster's %s, or at most %d minor versions older", pool, cluster, maxSkew)
 	}

@@ -13,9 +13,11 @@ import (
 
 // A Statement allows actions on resources.
 type Statement struct {
+	// Actions are such as s3:GetObject.
 	Actions []string `yaml:"actions"`
 	// Resources are ARNs. All resources must be spelled out, as "*".
-	Resources  []string    `yaml:"resources"`
+	Resources []string `yaml:"resources"`
+	// Conditions must all hold.
 	Conditions []Condition `yaml:"conditions"`
 	// Deny refuses the actions instead.
 	Deny bool `yaml:"deny"`

@@ -11,6 +11,7 @@ package infra
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -45,6 +46,9 @@ func (c *Cloud) Driver() Driver { return c.driver }
 
 // Warnings lists what plinth's constructs in this stack have to say. cdktf prints them too.
 func (c *Cloud) Warnings() []string { return slices.Clone(c.scope.Warnings()) }
+
+// Warnf adds a warning of the caller's own.
+func (c *Cloud) Warnf(format string, args ...any) { c.scope.Warn(fmt.Sprintf(format, args...)) }
 
 // Options are one cloud's settings for the construct T, such as aws.NetworkOptions.
 // Another cloud refuses them.

@@ -31,8 +31,11 @@ func (e TaintEffect) APIName() string {
 
 // A Taint keeps pods off a pool's nodes.
 type Taint struct {
-	Key    string      `yaml:"key"`
-	Value  string      `yaml:"value"`
+	// Key is such as example.com/gpu.
+	Key string `yaml:"key"`
+	// Value may be empty.
+	Value string `yaml:"value"`
+	// Effect is NoSchedule by default.
 	Effect TaintEffect `yaml:"effect"`
 }
 

@@ -2,6 +2,7 @@ package infra
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -30,7 +31,9 @@ const Regional = "regional"
 
 // Subnets holds a CIDR or an ID for each of a zone's two subnets. An empty one leaves that subnet out.
 type Subnets struct {
-	Public  string `yaml:"public"`
+	// Public is the subnet for what has an address on the internet.
+	Public string `yaml:"public"`
+	// Private is the subnet for everything else.
 	Private string `yaml:"private"`
 }
 
@@ -119,20 +122,28 @@ func (p *SubnetPair) useExisting(draft *node.Draft, config SubnetPairConfig) Bui
 		draft.Addf("Existing", "existing subnets cannot be in a new network; give the network's ID too")
 	}
 	result := SubnetPairResult{Subnets: map[string]SubnetIDs{}}
-	given, _ := p.byPlace(draft, "Existing", config.Existing)
-	for place, ids := range given {
+	given, fields := p.byPlace(draft, "Existing", config.Existing)
+	for _, place := range slices.SortedFunc(maps.Keys(given), compareZones) {
+		ids := given[place]
+		p.checkID(draft, fields[place]+".Public", ids.Public)
+		p.checkID(draft, fields[place]+".Private", ids.Private)
 		result.Subnets[place.Key] = SubnetIDs{Subnets: ids}
 		if len(config.Zones) == 0 && place.Key != Regional {
 			p.spec.Zones = append(p.spec.Zones, place)
 		}
 	}
-	slices.SortFunc(p.spec.Zones, func(a, b Zone) int { return cmp.Compare(a.Name, b.Name) })
 	for _, place := range p.places() {
 		if _, found := given[place]; !found {
 			draft.Addf("Existing", "has no subnets for %s", place.Name)
 		}
 	}
 	return func(*node.Base) SubnetPairResult { return result }
+}
+
+func (p *SubnetPair) checkID(draft *node.Draft, field, id string) {
+	if check := p.network.cloud.traits.CheckSubnetID; check != nil && id != "" {
+		draft.Nest(field, check(id))
+	}
 }
 
 // Network returns the network that the subnets are in.

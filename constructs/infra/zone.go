@@ -59,9 +59,11 @@ func (c *Cloud) zones(draft *node.Draft, field string, texts []string, within []
 			zones = append(zones, zone)
 		}
 	}
-	slices.SortFunc(zones, func(a, b Zone) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(zones, compareZones)
 	return zones
 }
+
+func compareZones(a, b Zone) int { return strings.Compare(a.Name, b.Name) }
 
 func (c *Cloud) zone(draft *node.Draft, field, text string, within []Zone, whose string) (Zone, bool) {
 	zone, err := c.Zone(text)

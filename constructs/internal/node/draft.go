@@ -7,7 +7,6 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go/runtime"
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
@@ -190,23 +189,15 @@ func (d *Draft) Apply(change func()) error {
 	if d.Len() == 0 {
 		d.Nest("", boundary.Catch(func() {
 			change()
-			d.announce()
+			for _, warning := range d.pending.warnings {
+				d.scope.Warn(warning)
+			}
 		}))
 	}
 	if d.Len() > 0 {
 		d.pending.takeBack()
 	}
 	return d.Err(d.subject)
-}
-
-func (d *Draft) announce() {
-	registry := d.scope.registry
-	for _, warning := range d.pending.warnings {
-		if !slices.Contains(registry.warnings, warning) {
-			registry.warnings = append(registry.warnings, warning)
-			cdktf.Annotations_Of(d.scope.construct).AddWarning(&warning)
-		}
-	}
 }
 
 func (d *Draft) create(parent constructs.Construct, handle Handle) {

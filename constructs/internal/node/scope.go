@@ -2,6 +2,7 @@ package node
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -51,6 +52,14 @@ func (s *Scope) Address(id string) string { return s.prefix + id }
 
 // Warnings lists what the stack's plinth constructs have to say.
 func (s *Scope) Warnings() []string { return s.registry.warnings }
+
+// Warn says something at synthesis, once.
+func (s *Scope) Warn(warning string) {
+	if !slices.Contains(s.registry.warnings, warning) {
+		s.registry.warnings = append(s.registry.warnings, warning)
+		cdktf.Annotations_Of(s.construct).AddWarning(&warning)
+	}
+}
 
 // SetTokenLength lets token appear in cloud names.
 func (s *Scope) SetTokenLength(token string, length int) { s.registry.tokenLengths[token] = length }
