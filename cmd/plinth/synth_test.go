@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,12 +31,12 @@ func inFolderWith(t *testing.T, config string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	t.Setenv("CDKTF_OUTDIR", "")
-	writeConfig(t, config)
+	writeFile(t, "prod.yaml", config)
 }
 
-func writeConfig(t *testing.T, config string) {
+func writeFile(t *testing.T, path, text string) {
 	t.Helper()
-	if err := os.WriteFile("prod.yaml", []byte(config), 0o600); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -74,8 +74,10 @@ func TestSynthWritesEveryAppFromItsExample(t *testing.T) {
 		if len(snapshot.Read(t, path).Resources("")) == 0 {
 			t.Errorf("%s has no resources", path)
 		}
-		writeConfig(t, plinth(t, "example", app).stdout)
-		if got := plinth(t, "synth", app, "--config", "prod.yaml", "--stack", app); got.code != 0 {
+		// Relative paths in an embedded example start from its folder in a checkout.
+		printed := filepath.Join("apps", app, "config.yaml")
+		writeFile(t, printed, plinth(t, "example", app).stdout)
+		if got := plinth(t, "synth", app, "--config", printed, "--stack", app); got.code != 0 {
 			t.Errorf("%s: got %+v", app, got)
 		}
 	}
@@ -114,7 +116,7 @@ func TestBadInputExitsOneAndLeavesEarlierOutput(t *testing.T) {
 		{"min: 1", "min: 6", "prod.yaml:9: groups.worker.size: min 6 is above max 3"},
 		{"name: small", "name: 'small", "prod.yaml:3: invalid YAML"},
 	} {
-		writeConfig(t, strings.Replace(smallConfig, c.old, c.new, 1))
+		writeFile(t, "prod.yaml", strings.Replace(smallConfig, c.old, c.new, 1))
 		if got := synthProd(t); got.code != 1 || got.stdout != "" || !strings.HasPrefix(got.stderr, c.want) {
 			t.Errorf("got %+v, want %s", got, c.want)
 		}
@@ -149,14 +151,11 @@ func TestGraphDrawsTheConfigAndWritesNothing(t *testing.T) {
 	}
 }
 
-func TestSchemaDescribesEveryAppsBackend(t *testing.T) {
+func TestSchemaPrintsEachAppsOwn(t *testing.T) {
 	for _, app := range catalog.Names() {
-		var schema struct {
-			Properties map[string]struct{ Description string }
-		}
-		got := plinth(t, "schema", app)
-		if err := json.Unmarshal([]byte(got.stdout), &schema); err != nil || schema.Properties["backend"].Description == "" {
-			t.Errorf("%s: %v, %s, keys %v", app, err, got.stderr, schema.Properties)
+		want, err := os.ReadFile(filepath.Join("..", "..", "apps", app, "config.schema.json"))
+		if got := plinth(t, "schema", app); err != nil || got != (result{stdout: string(want)}) {
+			t.Errorf("%s: %v; exit %d, %s", app, err, got.code, got.stderr)
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+
+	"github.com/plinth-infra/plinth/config"
 )
 
 // comments finds the doc comments of types and their fields in their source.
@@ -23,7 +25,11 @@ type comments struct {
 // describe gives a field without a comment that of its type, or else that of its struct.
 func (c *comments) describe(owner reflect.Type, name string) string {
 	field, _ := owner.FieldByName(name)
-	return cmp.Or(withKeys(c.of(owner, "."+name), owner), c.of(field.Type, ""), c.of(owner, ""))
+	own := withKeys(c.of(owner, "."+name), owner)
+	if field.Type == reflect.TypeFor[config.Ignored]() {
+		return cmp.Or(own, "Accepted, and has no effect.")
+	}
+	return cmp.Or(own, c.of(field.Type, ""), c.of(owner, ""))
 }
 
 func (c *comments) of(t reflect.Type, suffix string) string {
