@@ -1,0 +1,69 @@
+package aws
+
+import (
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/amicopy"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// ImageCopyConfig describes a copy of an AMI. A change to the source or the key makes a new copy.
+type ImageCopyConfig struct {
+	// Source is the AMI's ID.
+	Source string
+	// SourceRegion is where the AMI is. It must be in the cloud's partition.
+	SourceRegion string
+	// Key is the ARN of a KMS key to use instead of the account's default.
+	Key string
+	// Tags are added to the cloud's.
+	Tags map[string]string
+	// Name replaces the derived cloud name.
+	Name string
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// An ImageCopy is an encrypted AMI in the cloud's region.
+type ImageCopy struct {
+	node.Base
+	id string
+}
+
+// NewImageCopy copies an AMI, and tags the copy with sourceAMI and sourceRegion.
+func NewImageCopy(cloud *infra.Cloud, id string, config ImageCopyConfig) (*ImageCopy, error) {
+	d, err := driverOf(cloud)
+	if err != nil {
+		return nil, err
+	}
+	draft := d.scope.Draft("image copy", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
+	if !isID(config.Source, "ami") {
+		draft.Addf("Source", "%q is not an AMI's ID such as ami-0123456789abcdef0", config.Source)
+	}
+	if partition, _ := partitionOf(config.SourceRegion); !regionName.MatchString(config.SourceRegion) {
+		draft.Addf("SourceRegion", "%q is not an AWS region such as us-east-1", config.SourceRegion)
+	} else if partition != d.Partition {
+		draft.Addf("SourceRegion", "AWS cannot copy from %s to %s, in another partition; use an AMI of partition %s", config.SourceRegion, d.Region, d.Partition)
+	}
+	if config.Key != "" && !isARN(config.Key) {
+		draft.Addf("Key", "%q is not a KMS key's ARN", config.Key)
+	}
+	name := draft.Name("AMI", 128)
+	tags := d.tags(draft, "Tags", config.Tags, map[string]string{"sourceAMI": config.Source, "sourceRegion": config.SourceRegion})
+
+	copied := &ImageCopy{}
+	err = draft.Build(copied, func() {
+		copied.id = *node.Add(&copied.Base, draft.ID, amicopy.NewAmiCopy, &amicopy.AmiCopyConfig{
+			Provider: d.Provider, Name: &name, SourceAmiId: boundary.Text(config.Source), SourceAmiRegion: &config.SourceRegion,
+			Description: boundary.Text("Encrypted copy of " + config.Source + " from " + config.SourceRegion),
+			Encrypted:   true, KmsKeyId: boundary.Text(config.Key), Tags: tags.named(name),
+		}).Id()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return copied, nil
+}
+
+// ID returns the copy's ID, for [infra.Image.Name].
+func (c *ImageCopy) ID() string { return c.id }

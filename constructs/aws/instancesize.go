@@ -1,0 +1,63 @@
+package aws
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsec2instancetype"
+
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// InstanceTypeNeeds is the least that an instance type must offer.
+// The c, m, r and t families are checked at synthesis, and the others when Terraform plans.
+type InstanceTypeNeeds struct {
+	Type            string
+	CPUs, MemoryGiB int
+	// Architecture is amd64 or arm64. An empty one allows either.
+	Architecture string
+}
+
+// regularType matches the types whose names give their size. Generations before the fifth, but for t, have odd sizes.
+var regularType = regexp.MustCompile(`^(t\d|[cmr][5-9])[a-z-]*\.(\d{0,3})(x?)large$`)
+
+func sizeOf(instanceType string) (cpus, memoryGiB int, known bool) {
+	parts := regularType.FindStringSubmatch(instanceType)
+	if parts == nil {
+		return 0, 0, false
+	}
+	cpus = 2
+	if parts[3] == "x" {
+		multiple, _ := strconv.Atoi(parts[2]) // None means one.
+		cpus = 4 * cmp.Or(multiple, 1)
+	}
+	return cpus, cpus * map[byte]int{'c': 2, 'm': 4, 't': 4, 'r': 8}[instanceType[0]], true
+}
+
+func (p *Preflight) planInstanceType(draft *node.Draft, key string, needs InstanceTypeNeeds) func() {
+	field := problem.At("InstanceTypes", key)
+	node.CheckWord(key, field, draft.List)
+	if !instanceTypeName.MatchString(needs.Type) {
+		draft.Addf(field+".Type", "%q is not an AWS instance type such as m6i.large", needs.Type)
+	} else if has := architecture(needs.Type); needs.Architecture != "" && has != needs.Architecture {
+		draft.Addf(field+".Type", "%s is %s, but the architecture is %s; change one of them", needs.Type, has, needs.Architecture)
+	}
+	least := fmt.Sprintf("%d CPUs and %d GiB", needs.CPUs, needs.MemoryGiB)
+	if cpus, memoryGiB, known := sizeOf(needs.Type); known {
+		if cpus < needs.CPUs || memoryGiB < needs.MemoryGiB {
+			draft.Addf(field+".Type", "%s has %d CPUs and %d GiB; use a type with at least %s", needs.Type, cpus, memoryGiB, least)
+		}
+		return func() {}
+	}
+	return func() {
+		node.Add(&p.Base, p.id.With(key), dataawsec2instancetype.NewDataAwsEc2InstanceType, &dataawsec2instancetype.DataAwsEc2InstanceTypeConfig{
+			Provider: p.driver.Provider, InstanceType: &needs.Type, Lifecycle: requiring(requirement{
+				fmt.Sprintf("self.default_vcpus >= %d && self.memory_size >= %d", needs.CPUs, 1024*needs.MemoryGiB),
+				"Instance type " + needs.Type + " has less than " + least + ".",
+			}),
+		})
+	}
+}

@@ -1,0 +1,215 @@
+package aws
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsavailabilityzone"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsec2publicipv4pool"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawseips"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsroute53zone"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawssecuritygroup"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawssubnet"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/addressplan"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/literal"
+	"github.com/plinth-infra/plinth/constructs/internal/names"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/options"
+	"github.com/plinth-infra/plinth/constructs/problem"
+)
+
+// PreflightConfig lists what a stack assumes of its account. Every field is optional.
+type PreflightConfig struct {
+	// SubnetsWithin are CIDRs. Each existing subnet must start inside one of them.
+	SubnetsWithin []string
+	// SecurityGroups are the IDs of groups that must be in the pair's VPC.
+	SecurityGroups []string
+	// InstanceTypes, each under an ID for its address, must be large enough.
+	InstanceTypes map[string]InstanceTypeNeeds
+	// PublicZone must be public, and PrivateZone private and associated with the pair's VPC. Both must be able to hold Domain.
+	PublicZone, PrivateZone *DNSZone
+	Domain                  string
+	Pool                    PoolNeeds
+}
+
+// PoolNeeds is how much of a public IPv4 pool a stack needs.
+type PoolNeeds struct {
+	ID        string
+	Addresses int
+	// OwnTags mark the addresses that the stack already has, which count towards Addresses.
+	OwnTags map[string]string
+}
+
+// A Preflight is a set of look-ups that stop Terraform's plan, before anything is made, when the account is not as a stack assumes.
+type Preflight struct {
+	node.Base
+	driver *driver
+	id     node.ID
+	vpcID  string
+}
+
+// NewPreflight checks what config lists, and the pair itself: existing subnets must be in its VPC and in their stated zones,
+// and new edge zones must be opted in and of their stated type.
+func NewPreflight(pair *infra.SubnetPair, id string, config PreflightConfig) (*Preflight, error) {
+	if pair == nil {
+		return nil, errors.New("the subnet pair is nil; check the error of its constructor")
+	}
+	d, err := driverOf(pair.Network().Cloud())
+	if err != nil {
+		return nil, err
+	}
+	draft := d.scope.Draft("preflight", node.Naming{ID: id})
+	p := &Preflight{driver: d, id: draft.ID, vpcID: pair.Network().ID()}
+	steps := []func(){
+		p.planSubnets(draft, pair, config.SubnetsWithin), p.planGroups(draft, config.SecurityGroups),
+		p.planZones(draft, config), p.planPool(draft, config.Pool),
+	}
+	for _, key := range slices.Sorted(maps.Keys(config.InstanceTypes)) {
+		steps = append(steps, p.planInstanceType(draft, key, config.InstanceTypes[key]))
+	}
+	err = draft.Build(p, func() {
+		for _, step := range steps {
+			step()
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// A requirement is a Terraform expression on a look-up's self, and what to say when that is false.
+type requirement struct{ condition, message string }
+
+func requiring(requirements ...requirement) *cdktf.TerraformResourceLifecycle {
+	conditions := make([]*cdktf.Postcondition, len(requirements))
+	for i, required := range requirements {
+		conditions[i] = &cdktf.Postcondition{Condition: new("${" + required.condition + "}"), ErrorMessage: boundary.Text(required.message)}
+	}
+	return &cdktf.TerraformResourceLifecycle{Postcondition: &conditions}
+}
+
+// local returns an expression for text, which may hold tokens and quotes.
+func (p *Preflight) local(name, text string) string {
+	id := p.id.With(name)
+	node.Remove(&p.Base, id)
+	node.Local(&p.Base, id, literal.Text(text))
+	return "local." + p.driver.scope.Address(id.String())
+}
+
+func (p *Preflight) inVPC(what string) requirement {
+	return requirement{"self.vpc_id == " + p.local("vpc", p.vpcID), what + " is not in VPC " + p.vpcID + "."}
+}
+
+func (p *Preflight) planSubnets(draft *node.Draft, pair *infra.SubnetPair, within []string) func() {
+	if isNew := len(pair.Spec().Ranges) > 0; isNew {
+		draft.RefuseSet("on new subnets", map[string]bool{"SubnetsWithin": len(within) > 0})
+		return func() { p.addEdgeZones(options.As[SubnetPairOptions](pair.Spec().Options, "", draft.List).EdgeZones) }
+	}
+	var inside []string
+	for i, text := range within {
+		block := addressplan.Parse(text, problem.At("SubnetsWithin", i), draft.List)
+		inside = append(inside, fmt.Sprintf(`cidrhost(format("%%s/%d", cidrhost(self.cidr_block, 0)), 0) == %q`, block.Bits(), block.Addr()))
+	}
+	return func() {
+		eachSubnet(pair, func(zone infra.Zone, kind, subnetID string) {
+			what := "Subnet " + subnetID
+			required := []requirement{p.inVPC(what), {fmt.Sprintf("self.availability_zone == %q", zone.Name), what + " is not in zone " + zone.Name + "."}}
+			if len(inside) > 0 {
+				required = append(required, requirement{strings.Join(inside, " || "), what + " starts outside " + strings.Join(within, " and ") + "."})
+			}
+			node.Add(&p.Base, p.id.With(kind, zone.Key), dataawssubnet.NewDataAwsSubnet, &dataawssubnet.DataAwsSubnetConfig{
+				Provider: p.driver.Provider, Id: boundary.Text(subnetID), Lifecycle: requiring(required...),
+			})
+		})
+	}
+}
+
+func (p *Preflight) addEdgeZones(edges map[string]EdgeZone) {
+	for _, name := range slices.Sorted(maps.Keys(edges)) {
+		zone, _ := p.driver.Traits().ParseZone(name) // The pair has checked it.
+		kind := "local-zone"
+		if edges[name].Wavelength {
+			kind = "wavelength-zone"
+		}
+		node.Add(&p.Base, p.id.With(zone.Key), dataawsavailabilityzone.NewDataAwsAvailabilityZone, &dataawsavailabilityzone.DataAwsAvailabilityZoneConfig{
+			Provider: p.driver.Provider, Name: &zone.Name, AllAvailabilityZones: true, Lifecycle: requiring(
+				requirement{`self.opt_in_status != "not-opted-in"`, "The account has not opted in to zone " + zone.Name + "; enable its zone group."},
+				requirement{fmt.Sprintf("self.zone_type == %q", kind), "Zone " + zone.Name + " is not a " + kind + "."},
+			),
+		})
+	}
+}
+
+func (p *Preflight) planGroups(draft *node.Draft, ids []string) func() {
+	for i, id := range ids {
+		if literal.HasToken(id) || !isID(id, "sg") {
+			draft.Addf(problem.At("SecurityGroups", i), "%q is not a security group's ID such as sg-0123456789abcdef0", id)
+		}
+	}
+	return func() {
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+			node.Add(&p.Base, p.id.With(id), dataawssecuritygroup.NewDataAwsSecurityGroup, &dataawssecuritygroup.DataAwsSecurityGroupConfig{
+				Provider: p.driver.Provider, Id: &id, Lifecycle: requiring(p.inVPC("Security group " + id)),
+			})
+		}
+	}
+}
+
+func (p *Preflight) planZones(draft *node.Draft, config PreflightConfig) func() {
+	if config.PublicZone == nil && config.PrivateZone == nil {
+		return func() {}
+	}
+	domain := checkDNSName(draft, "Domain", config.Domain)
+	lookUp := func(zone *DNSZone, kind, isKind string) *string {
+		what := "Hosted zone " + zone.id
+		return node.Add(&p.Base, p.id.With(kind, "zone"), dataawsroute53zone.NewDataAwsRoute53Zone, &dataawsroute53zone.DataAwsRoute53ZoneConfig{
+			Provider: zone.provider, ZoneId: boundary.Text(zone.id), Lifecycle: requiring(
+				requirement{isKind, what + " is not " + kind + "."},
+				requirement{`endswith(format(".%s", ` + p.local("domain", domain) + `), format(".%s", self.name))`, what + " cannot hold names under " + domain + "."},
+			),
+		}).Name()
+	}
+	return func() {
+		if config.PublicZone != nil {
+			lookUp(config.PublicZone, "public", "!self.private_zone")
+		}
+		if zone := config.PrivateZone; zone != nil {
+			// The provider compares a zone's VPCs only in a look-up by name.
+			node.Add(&p.Base, p.id.With("zone", "associated", "with", "vpc"), dataawsroute53zone.NewDataAwsRoute53Zone, &dataawsroute53zone.DataAwsRoute53ZoneConfig{
+				Provider: zone.provider, Name: lookUp(zone, "private", "self.private_zone"), PrivateZone: true, VpcId: boundary.Text(p.vpcID), Lifecycle: requiring(
+					requirement{"self.zone_id == " + p.local("zone", zone.id), "Hosted zone " + zone.id + " is not associated with VPC " + p.vpcID + "."},
+				),
+			})
+		}
+	}
+}
+
+func (p *Preflight) planPool(draft *node.Draft, pool PoolNeeds) func() {
+	if pool.ID == "" {
+		return func() {}
+	}
+	if !literal.HasToken(pool.ID) && !(strings.HasPrefix(pool.ID, "ipv4pool-") && names.IsWord(pool.ID)) {
+		draft.Addf("Pool.ID", "%q is not a pool's ID such as ipv4pool-ec2-0123456789abcdef0", pool.ID)
+	}
+	if len(pool.OwnTags) == 0 {
+		draft.Addf("Pool.OwnTags", "is empty, so the stack's own addresses would count against it; give a tag that only they have")
+	}
+	return func() {
+		id := p.id.With("pool")
+		node.Add(&p.Base, id, dataawseips.NewDataAwsEips, &dataawseips.DataAwsEipsConfig{Provider: p.driver.Provider, Tags: boundary.TextMap(pool.OwnTags)})
+		node.Add(&p.Base, id, dataawsec2publicipv4pool.NewDataAwsEc2PublicIpv4Pool, &dataawsec2publicipv4pool.DataAwsEc2PublicIpv4PoolConfig{
+			Provider: p.driver.Provider, PoolId: boundary.Text(pool.ID), Lifecycle: requiring(requirement{
+				fmt.Sprintf("self.total_available_address_count + length(data.aws_eips.%s.allocation_ids) >= %d", p.driver.scope.Address(id.String()), pool.Addresses),
+				fmt.Sprintf("Pool %s has fewer than the %d free addresses that this stack needs.", pool.ID, pool.Addresses),
+			}),
+		})
+	}
+}

@@ -1,0 +1,135 @@
+package aws
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsiaminstanceprofile"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawsiamrole"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/iamrolepolicy"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/s3bucket"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/s3bucketpolicy"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/s3bucketpublicaccessblock"
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/s3object"
+
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+)
+
+// PrivateObjectConfig describes one local file, kept in an S3 bucket of its own.
+type PrivateObjectConfig struct {
+	// Key is the object's name in the bucket.
+	Key string
+	// Source is the file's path, from the working directory. It need not exist at synthesis.
+	// Terraform uploads it once: later changes to the file or its path are ignored.
+	Source string
+	// Reader may get the object, and nothing else in the bucket. It is optional.
+	Reader *infra.Identity
+	// ForceDestroy deletes the bucket even if it holds other objects.
+	ForceDestroy bool
+	// Tags are added to the cloud's. An object takes 10: Name and these come first.
+	Tags map[string]string
+	// Name replaces the bucket's derived name, which must be unique among all AWS accounts.
+	Name string
+	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
+	FormerIDs []string
+}
+
+// A PrivateObject is an encrypted S3 object in a bucket that blocks all public access.
+type PrivateObject struct {
+	node.Base
+	url string
+}
+
+// objectKey leaves out what a policy would read as a wildcard or a variable, and what a URL must escape.
+var objectKey = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)*$`)
+
+// NewPrivateObject uploads a file. The stack holds only the file's path from the stack's folder,
+// so its contents reach neither the output, a plan nor the state.
+func NewPrivateObject(cloud *infra.Cloud, id string, config PrivateObjectConfig) (*PrivateObject, error) {
+	d, err := driverOf(cloud)
+	if err != nil {
+		return nil, err
+	}
+	draft := d.scope.Draft("private object", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
+	name, source := draft.Name("bucket", 63), d.localFile(draft, "Source", config.Source)
+	if len(config.Key) > 1024 || !objectKey.MatchString(config.Key) {
+		draft.Addf("Key", "%.80q is not a name of letters, digits and _.-/ such as config/bootstrap.ign", config.Key)
+	}
+	if strings.HasPrefix(name, "sthree-") || strings.HasSuffix(name, "-s3alias") || len(name) < 3 {
+		draft.Addf("Name", "S3 refuses a bucket named %q; choose another", name)
+	}
+	tags := d.tags(draft, "Tags", config.Tags).plain(draft)
+	objectTags := tags.forObject(draft, config.Tags)
+
+	object := &PrivateObject{url: "s3://" + name + "/" + config.Key}
+	err = draft.Build(object, func() {
+		bucket := node.Add(&object.Base, draft.ID, s3bucket.NewS3Bucket, &s3bucket.S3BucketConfig{
+			Provider: d.Provider, Bucket: &name, ForceDestroy: config.ForceDestroy, Tags: tags.named(name),
+		}).Bucket()
+		// What names the bucket through this block waits for it.
+		closed := node.Add(&object.Base, draft.ID, s3bucketpublicaccessblock.NewS3BucketPublicAccessBlock, &s3bucketpublicaccessblock.S3BucketPublicAccessBlockConfig{
+			Provider: d.Provider, Bucket: bucket, BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true,
+		}).Bucket()
+		node.Add(&object.Base, draft.ID, s3object.NewS3Object, &s3object.S3ObjectConfig{
+			Provider: d.Provider, Bucket: closed, Key: &config.Key, Source: boundary.Text(source), ServerSideEncryption: new("AES256"),
+			Tags: objectTags.named(name), Lifecycle: ignoring("source"),
+		})
+		if config.Reader != nil {
+			d.allowRead(&object.Base, draft.ID.With("read"), config.Reader, closed, "arn:"+d.Partition+":s3:::"+name+"/"+config.Key)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return object, nil
+}
+
+// URL returns the object's s3:// address. To wait for the object, list it in [MachineOptions.After].
+func (o *PrivateObject) URL() string { return o.url }
+
+// forObject keeps as many tags as an object takes beside Name: own first, then the rest in alphabetical order.
+func (t tagSet) forObject(draft *node.Draft, own map[string]string) tagSet {
+	const limit = 10
+	kept, dropped := tagSet{}, []string{}
+	for _, key := range slices.Concat(slices.Sorted(maps.Keys(own)), slices.Sorted(maps.Keys(t))) {
+		_, held := kept[key]
+		switch value, valid := t[key]; {
+		case held || !valid || slices.Contains(dropped, key):
+		case len(kept) < limit-1:
+			kept[key] = value
+		default:
+			dropped = append(dropped, key)
+		}
+	}
+	if len(dropped) > 0 {
+		draft.Warnf("an S3 object takes %d tags, so only its bucket gets %s", limit, strings.Join(dropped, ", "))
+	}
+	return kept
+}
+
+// allowRead grants on the role if this stack makes it, and otherwise on the bucket, to leave another's role alone.
+func (d *driver) allowRead(base *node.Base, id node.ID, reader *infra.Identity, bucket *string, objectARN string) {
+	read := policyStatement{Effect: "Allow", Action: []string{"s3:GetObject"}, Resource: []string{objectARN}}
+	if role := d.roles[&reader.Base]; role != nil {
+		node.Add(base, id, iamrolepolicy.NewIamRolePolicy, &iamrolepolicy.IamRolePolicyConfig{
+			Provider: d.Provider, Role: new(role.Name()), Name: new(id.Original()), Policy: boundary.Text(encodePolicy(read)),
+		})
+		return
+	}
+	var roleARN *string
+	if profile := reader.Spec().Existing; profile != "" {
+		roleARN = node.Add(base, id, dataawsiaminstanceprofile.NewDataAwsIamInstanceProfile,
+			&dataawsiaminstanceprofile.DataAwsIamInstanceProfileConfig{Provider: d.Provider, Name: boundary.Text(profile)}).RoleArn()
+	} else {
+		roleARN = node.Add(base, id, dataawsiamrole.NewDataAwsIamRole,
+			&dataawsiamrole.DataAwsIamRoleConfig{Provider: d.Provider, Name: boundary.Text(reader.Principal())}).Arn()
+	}
+	read.Principal = map[string]string{"AWS": *roleARN}
+	node.Add(base, id, s3bucketpolicy.NewS3BucketPolicy, &s3bucketpolicy.S3BucketPolicyConfig{
+		Provider: d.Provider, Bucket: bucket, Policy: boundary.Text(encodePolicy(read)),
+	})
+}

@@ -1,0 +1,15 @@
+"""The provider reads an instance's image before it makes the instance, and moto lacks the one in the apps' examples."""
+
+from moto.ec2.models.amis import Ami, AmiBackend
+from patching import wrap
+
+PLACEHOLDER = "ami-0123456789abcdef0"
+
+
+@wrap(AmiBackend, "_load_amis")
+def load_placeholder(original, self):
+    original()
+    self.amis[PLACEHOLDER] = Ami(
+        self, PLACEHOLDER, name="placeholder", owner_id="111122223333", owner_alias="amazon", public=True, architecture="x86_64",
+        virtualization_type="hvm", root_device_type="ebs", root_device_name="/dev/sda1",
+    )
