@@ -174,6 +174,6 @@ func TestNodePoolRefusals(t *testing.T) {
 		`Options.DisableAutoUpgrade: the REGULAR release channel`: with(config{Options: google.NodePoolOptions{DisableAutoUpgrade: true}}),
 		`Options.Preemptible: nodes are spot or preemptible`:      with(config{Spot: true, Options: google.NodePoolOptions{Preemptible: true}}),
 		`BootDisk.IOPS: cannot be set on GKE's nodes`:             with(config{BootDisk: infra.Disk{Type: "pd-extreme", IOPS: 3000}}),
-		`Surge: 21 is above the 20 nodes`:                         with(config{Surge: 21}),
+		`Surge: 101 is above the 100 nodes`:                       with(config{Surge: 101}),
 	}.run(t)
 }

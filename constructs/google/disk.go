@@ -2,6 +2,7 @@ package google
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ const (
 )
 
 var (
+	deviceName = regexp.MustCompile(`^[\w-]{1,63}$`)
+
 	diskTypes = []string{
 		"pd-balanced", "pd-ssd", "pd-standard", "pd-extreme",
 		"hyperdisk-balanced", "hyperdisk-extreme", "hyperdisk-ml", "hyperdisk-throughput",
@@ -51,8 +54,8 @@ func planDisk(draft *node.Draft, disk infra.DiskSpec, machine machineType) infra
 		draft.Addf(disk.Field+".Key", "%q is not a Cloud KMS key such as projects/P/locations/L/keyRings/R/cryptoKeys/K", disk.Key)
 	}
 	disk.Key = literal.Text(disk.Key)
-	if disk.Device = cmp.Or(disk.Device, disk.Name); disk.Device != "" {
-		checkName(draft, disk.Field+".Device", disk.Device)
+	if disk.Device = cmp.Or(disk.Device, disk.Name); disk.Device != "" && !deviceName.MatchString(disk.Device) {
+		draft.Addf(disk.Field+".Device", "%q must be at most 63 letters, digits, '_' and '-'; it appears as /dev/disk/by-id/google-DEVICE", disk.Device)
 	}
 	return disk
 }

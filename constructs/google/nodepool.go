@@ -17,7 +17,7 @@ const (
 	// defaultZoneCount is how many zones GKE picks for a regional cluster.
 	defaultZoneCount = 3
 	maxNodesPerZone  = 1000
-	maxPoolSurge     = 20
+	maxPoolSurge     = 100
 )
 
 // NodePoolOptions are Google's settings for a node pool.

@@ -1,0 +1,196 @@
+package gke_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/apps/gke"
+	"github.com/plinth-infra/plinth/config"
+	"github.com/plinth-infra/plinth/constructs/google"
+	"github.com/plinth-infra/plinth/synthtests/snapshot"
+)
+
+type attrs = snapshot.Attrs
+
+const cluster = "google_container_cluster.main"
+
+func build(name string, file []byte, change func(*gke.Config)) snapshot.Build {
+	return func(s cdktf.TerraformStack) error {
+		settings, source, err := config.Parse[gke.Config](name, file)
+		if err != nil {
+			return err
+		}
+		change(&settings)
+		_, err = gke.New(s, settings)
+		return source.Locate(err)
+	}
+}
+
+func example(change func(*gke.Config)) snapshot.Build {
+	return build("config.yaml", gke.Example, change)
+}
+
+func unchanged(*gke.Config) {}
+
+func TestExampleMakesAPrivateClusterInItsOwnNetwork(t *testing.T) {
+	s := snapshot.Match(t, "example", example(unchanged))
+	s.Resource("google_compute_network.main").Expect(attrs{"name": "my-cluster", "auto_create_subnetworks": false})
+	s.One("google_compute_subnetwork", attrs{}).Expect(attrs{
+		"name": "my-cluster-nodes", "ip_cidr_range": "10.0.16.0/20", "private_ip_google_access": true,
+		"secondary_ip_range": []attrs{{"range_name": "pods", "ip_cidr_range": "10.16.0.0/12"}, {"range_name": "services", "ip_cidr_range": "10.1.0.0/20"}},
+	})
+	s.Resource("google_compute_router.nodes").Expect(attrs{"name": "my-cluster-router"})
+	s.Resource("google_compute_router_nat.nodes").Expect(attrs{
+		"name": "my-cluster-nat", "nat_ip_allocate_option": "AUTO_ONLY", "log_config": attrs{"enable": true, "filter": "ERRORS_ONLY"},
+	})
+	account := s.One("google_service_account", attrs{"account_id": "cluster-minimal-${random_id.account.hex}"})
+	s.Resource("random_id.account").Expect(attrs{"byte_length": 6})
+	s.Resource(cluster).Expect(attrs{
+		"name": "my-cluster", "location": "europe-west1", "deletion_protection": true, "remove_default_node_pool": true,
+		"ip_allocation_policy":   attrs{"cluster_secondary_range_name": "pods", "services_secondary_range_name": "services"},
+		"private_cluster_config": attrs{"enable_private_nodes": true, "enable_private_endpoint": false, "master_ipv4_cidr_block": "172.16.0.0/28"},
+		"network_policy":         attrs{"enabled": true, "provider": "CALICO"}, "addons_config.network_policy_config.disabled": false, "datapath_provider": nil,
+
+		"master_authorized_networks_config.cidr_blocks":                  []attrs{{"cidr_block": "203.0.113.0/24", "display_name": "office"}},
+		"master_auth.client_certificate_config.issue_client_certificate": false,
+		"maintenance_policy.daily_maintenance_window.start_time":         "03:00",
+		"node_config.service_account":                                    account.Ref("email"),
+	})
+	s.ExpectCount("google_project_iam_member", len(google.NodeRoles()))
+	for _, pool := range s.Resources("google_container_node_pool") {
+		pool.Expect(attrs{"node_config.service_account": account.Ref("email"), "node_config.metadata.disable-legacy-endpoints": "true"})
+		if grants := pool.Strings("depends_on"); len(grants) != len(google.NodeRoles()) {
+			t.Errorf("%s waits for %v, not for every grant", pool.Address, grants)
+		}
+	}
+}
+
+// moduleVariables has only what the upstream module requires, in the types that its users write.
+const moduleVariables = `
+gcp_project_id = "my-project"
+cluster_name   = "apps"
+gcp_location   = "us-central1-f"
+daily_maintenance_window_start_time = "23:30"
+vpc_network_name    = "shared"
+vpc_subnetwork_name = "apps"
+cluster_secondary_range_name  = "apps-pods"
+services_secondary_range_name = "apps-services"
+pod_security_policy_enabled   = "false"
+node_pools = [{ name = "web", autoscaling_max_node_count = "4", management_auto_repair = "true" }]
+`
+
+func TestTheModulesOwnVariablesUseAnExistingNetworkAndOpenNothing(t *testing.T) {
+	s := snapshot.Match(t, "existing-zonal", build("apps.tfvars", []byte(moduleVariables), unchanged))
+	s.ExpectCount("google_compute_network", 0)
+	s.Resource("provider.google").Expect(attrs{"region": "us-central1"})
+	s.Resource(cluster).Expect(attrs{
+		"location": "us-central1-f", "node_locations": nil, "network": "shared", "subnetwork": "apps", "release_channel.channel": "REGULAR",
+		"master_authorized_networks_config": attrs{"cidr_blocks": nil}, "workload_identity_config": nil, "authenticator_groups_config": nil, "min_master_version": nil,
+	})
+	pool := s.Resource("google_container_node_pool.main_web")
+	pool.Expect(attrs{
+		"location": "us-central1-f", "initial_node_count": 2, "autoscaling": attrs{"min_node_count": 2, "max_node_count": 4},
+		"management":  attrs{"auto_repair": true, "auto_upgrade": true},
+		"node_config": attrs{"machine_type": "n1-standard-1", "disk_type": "pd-standard", "disk_size_gb": 100, "preemptible": nil},
+	})
+	if name := pool.String("name"); !strings.HasPrefix(name, "web-pool-") {
+		t.Errorf("the pool is named %s", name)
+	}
+}
+
+func TestSwitchesReachTheirResources(t *testing.T) {
+	s := snapshot.Match(t, "switched", example(func(c *gke.Config) {
+		c.Channel, c.MinVersion, c.DeletionProtection = new(google.Channel("")), "1.34", new(false)
+		c.PrivateNodes, c.ControlPlaneCIDR, c.WebhookPorts, c.NAT = new(false), "172.16.0.0/28", nil, new(false)
+		c.Logging, c.Monitoring, c.NoHTTPLoadBalancing, c.PrivateImages = new(false), new(false), true, true
+		c.SecurityGroup = "gke-security-groups@example.com"
+		c.Pools = []gke.Pool{{Name: "old", Version: "1.33", ManagementAutoRepair: new(false), Preemptible: true, Initial: new(3)}}
+	}))
+	s.ExpectCount("google_compute_router_nat", 0)
+	s.One("google_project_iam_member", attrs{"role": "roles/artifactregistry.reader"})
+	s.Resource(cluster).Expect(attrs{
+		"release_channel.channel": "UNSPECIFIED", "min_master_version": "1.34", "private_cluster_config": nil,
+		"deletion_protection": false, "lifecycle.prevent_destroy": nil, "addons_config.http_load_balancing.disabled": true,
+		"logging_config.enable_components": []string{}, "monitoring_config.enable_components": []string{},
+		"authenticator_groups_config.security_group": "gke-security-groups@example.com",
+	})
+	s.Resource("google_container_node_pool.main_old").Expect(attrs{
+		"version": "1.33", "management": attrs{"auto_upgrade": false, "auto_repair": false}, "node_config.preemptible": true, "initial_node_count": 3,
+	})
+}
+
+func TestNATCanBeQuietAndKeepItsAddresses(t *testing.T) {
+	s := snapshot.Synth(t, example(func(c *gke.Config) { c.NATLogging, c.NATAddresses = new(false), 2 }))
+	s.Resource("google_compute_router_nat.nodes").Expect(attrs{"nat_ip_allocate_option": "MANUAL_ONLY", "log_config.enable": false})
+	s.Output("nat_addresses").Expect(attrs{"value[1]": "${google_compute_address.nodes_nat_2.address}"})
+}
+
+func withPools(t *testing.T, pools ...gke.Pool) *snapshot.Stack {
+	t.Helper()
+	return snapshot.Synth(t, example(func(c *gke.Config) { c.Pools = pools }))
+}
+
+func TestRemovingTheFirstPoolChangesNoOther(t *testing.T) {
+	a, b, c := gke.Pool{Name: "a"}, gke.Pool{Name: "b"}, gke.Pool{Name: "c"}
+	changes := snapshot.Diff(withPools(t, a, b, c), withPools(t, c, b))
+	if got := fmt.Sprint(changes.Removed, changes.Added, changes.Changed); got != "[google_container_node_pool.main_a] [] []" {
+		t.Error(changes)
+	}
+}
+
+func TestRenamingAPoolOnlyMovesIt(t *testing.T) {
+	before, after := withPools(t, gke.Pool{Name: "a"}), withPools(t, gke.Pool{Name: "b", FormerIDs: []string{"a"}})
+	const from, to = "google_container_node_pool.main_a", "google_container_node_pool.main_b"
+	if after.Moved()[from] != to || before.Resource(from).JSON("") != after.Resource(to).JSON("") {
+		t.Errorf("moved %v:\n%s\n%s", after.Moved(), before.Resource(from).JSON(""), after.Resource(to).JSON(""))
+	}
+}
+
+func TestRefusalsNameTheFilesKey(t *testing.T) {
+	type c = *gke.Config
+	for want, change := range map[string]func(c){
+		`gcp_project_id: is required`:                                        func(c c) { c.Project = "" },
+		`gcp_location: "eu-west-1" is not a Google Cloud region`:             func(c c) { c.Location = "eu-west-1" },
+		`gcp_location: europe-west1-a does not exist`:                        func(c c) { c.Location = "europe-west1-a" },
+		`cluster_name: is required`:                                          func(c c) { c.Name = "" },
+		`cluster_name: has 41 characters; GKE allows 40`:                     func(c c) { c.Name = strings.Repeat("a", 41) },
+		`cluster_name: "1st" must start with a letter`:                       func(c c) { c.Name = "1st" },
+		`labels.team: "Web" cannot be a label's value`:                       func(c c) { c.Labels["team"] = "Web" },
+		`daily_maintenance_window_start_time: "25:00" is not a time`:         func(c c) { c.MaintenanceStart = "25:00" },
+		`pod_security_policy_enabled: Kubernetes 1.25 removed pod security`:  func(c c) { c.PodSecurityPolicy = true },
+		`min_master_version: the REGULAR release channel picks the version`:  func(c c) { c.MinVersion = "1.34" },
+		`identity_namespace: "other.svc.id.goog" is not the project's own`:   func(c c) { c.WorkloadPool = "other.svc.id.goog" },
+		`authenticator_security_group: "ops@example.com" must be`:            func(c c) { c.SecurityGroup = "ops@example.com" },
+		`master_ipv4_cidr_block: 172.16.0.0/24 must be a /28`:                func(c c) { c.ControlPlaneCIDR = "172.16.0.0/24" },
+		`master_ipv4_cidr_block: 10.16.0.0/28 overlaps 10.16.0.0/12`:         func(c c) { c.ControlPlaneCIDR = "10.16.0.0/28" },
+		`private_endpoint: a private endpoint needs private nodes`:           func(c c) { c.PrivateEndpoint, c.PrivateNodes = true, new(false) },
+		`master_authorized_networks_cidr_blocks[0]: "1.2.3.4" has no prefix`: func(c c) { c.Authorized[0].CIDR = "1.2.3.4" },
+		`vpc_network_name: is required`:                                      func(c c) { c.NetworkName = "" },
+		`vpc_subnetwork_name: "Nodes" must be`:                               func(c c) { c.SubnetName = "Nodes" },
+		`vpc_subnetwork_cidr_range: is required for a new network`:           func(c c) { c.SubnetCIDR = "" },
+		`vpc_subnetwork_cidr_range: 10.0.0.0/30 is smaller than`:             func(c c) { c.SubnetCIDR = "10.0.0.0/30" },
+		`cluster_secondary_range_cidr: 10.0.0.0/12 overlaps`:                 func(c c) { c.PodCIDR = "10.0.0.0/12" },
+		`cluster_secondary_range_cidr: 10.16.0.0/24 is too small`:            func(c c) { c.PodCIDR = "10.16.0.0/24" },
+		`services_secondary_range_name: "pods" is also the pods' range`:      func(c c) { c.ServiceRange = "pods" },
+		`enable_cloud_nat: the app adds NAT only to a network that it`:       func(c c) { c.SubnetCIDR, c.PodCIDR, c.ServiceCIDR, c.NAT = "", "", "", new(true) },
+		`node_pools: has 0 pools`:                                            func(c c) { c.Pools = nil },
+		`node_pools[0].name: is required`:                                    func(c c) { c.Pools[0].Name = "" },
+		`node_pools[0].name: has 36 characters; GKE allows 35`:               func(c c) { c.Pools[0].Name = strings.Repeat("a", 36) },
+		`node_pools[1].name: "general" is another pool's name too`:           func(c c) { c.Pools[1].Name = "general" },
+		`node_pools[0].autoscaling_min_node_count: 1 is above the maximum`:   func(c c) { c.Pools[0].Max = new(0) },
+		`node_pools[0].initial_node_count: 9 is outside`:                     func(c c) { c.Pools[0].Initial = new(9) },
+		`node_pools[0].node_config_disk_size_gb: 5 is below`:                 func(c c) { c.Pools[0].DiskGiB = 5 },
+		`node_pools[0].node_config_machine_type: "m6i.large" is not`:         func(c c) { c.Pools[0].MachineType = "m6i.large" },
+		`node_pools[0].version: the REGULAR release channel upgrades`:        func(c c) { c.Pools[0].Version = "1.33" },
+		`node_pools[0].version: "1.33" would undo each automatic upgrade`:    func(c c) { c.Pools[0].Version, c.Pools[0].AutoUpgrade = "1.33", new(true) },
+		`node_pools[0].management_auto_upgrade: the REGULAR release`:         func(c c) { c.Pools[0].ManagementAutoUpgrade = new(false) },
+		`node_pools[0].auto_repair: is true, but its management_ twin`:       func(c c) { c.Pools[0].AutoRepair, c.Pools[0].ManagementAutoRepair = new(true), new(false) },
+	} {
+		if _, err := snapshot.Try(example(change)); err == nil || !strings.Contains(err.Error(), ": "+want) {
+			t.Errorf("want %s\ngot  %v", want, err)
+		}
+	}
+}

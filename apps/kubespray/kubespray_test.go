@@ -1,0 +1,278 @@
+package kubespray_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/apps/kubespray"
+	"github.com/plinth-infra/plinth/config"
+	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/synthtests/snapshot"
+)
+
+type attrs = snapshot.Attrs
+
+func example(change func(*kubespray.Config)) snapshot.Build {
+	return func(s cdktf.TerraformStack) error {
+		settings, source, err := config.Parse[kubespray.Config]("config.yaml", kubespray.Example)
+		if err != nil {
+			return err
+		}
+		change(&settings)
+		_, err = kubespray.New(s, settings)
+		return source.Locate(err)
+	}
+}
+
+func unchanged(*kubespray.Config) {}
+
+func edit(key string, change func(*kubespray.Machine)) func(*kubespray.Config) {
+	return func(c *kubespray.Config) {
+		machine, found := c.Machines[key]
+		if !found {
+			machine = kubespray.Machine{NodeType: kubespray.Worker, Type: "e2-small", Zone: "a"}
+		}
+		change(&machine)
+		c.Machines[key] = machine
+	}
+}
+
+var reference = regexp.MustCompile(`\$\{google_compute_\w+\.([\w-]+)\.[^}]+\}`)
+
+// short replaces each reference by its resource's name, as in <api_lb>.
+func short(text string) string { return reference.ReplaceAllString(text, "<$1>") }
+
+func expectRules(t *testing.T, s *snapshot.Stack, want ...string) {
+	t.Helper()
+	var got []string
+	for _, rule := range s.Resources("google_compute_firewall") {
+		line := fmt.Sprint(rule.Strings("target_tags")[0], " ", rule.String("allow.protocol"))
+		for _, list := range []string{"allow.ports", "source_ranges", "destination_ranges"} {
+			if rule.Has(list) {
+				line += " " + short(rule.Strings(list)[0])
+			}
+		}
+		got = append(got, strings.TrimPrefix(line, "development-"))
+	}
+	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
+		t.Errorf("rules (-want +got):\n%s", diff)
+	}
+}
+
+func TestExampleOpensEachListToItsOwnRoleAndPorts(t *testing.T) {
+	want := []string{
+		"cluster all 10.0.10.0/24", "cluster tcp 22 203.0.113.0/24", "worker tcp 9100 203.0.113.8/32",
+		"masters tcp 6443 203.0.113.0/24 <api_lb>/32", "workers tcp 80 198.51.100.0/24 <ingress_lb>/32", "workers tcp 443 198.51.100.0/24 <ingress_lb>/32",
+	}
+	for _, probes := range []string{"35.191.0.0/16", "209.85.152.0/22", "209.85.204.0/22"} {
+		want = append(want, "masters tcp 6443 "+probes+" <api_lb>/32", "workers tcp 80 "+probes+" <ingress_lb>/32", "workers tcp 443 "+probes+" <ingress_lb>/32")
+	}
+	expectRules(t, snapshot.Match(t, "example", example(unchanged)), want...)
+}
+
+func TestExampleHasTheUpstreamNamesAndOutputs(t *testing.T) {
+	s := snapshot.Synth(t, example(unchanged))
+	s.One("google_compute_network", attrs{"name": "development-network"})
+	s.One("google_compute_subnetwork", attrs{}).Expect(attrs{"name": "development-subnet", "ip_cidr_range": "10.0.10.0/24"})
+	s.ExpectCount("google_compute_router_nat", 0)
+	s.One("google_compute_disk", attrs{"name": "development-worker-1-data"}).Expect(attrs{
+		"zone": "us-central1-b", "type": "pd-ssd", "size": 100, "physical_block_size_bytes": 4096, "lifecycle.prevent_destroy": true,
+	})
+	master, address := s.Resource("google_compute_instance.master-0"), s.One("google_compute_address", attrs{"name": "development-master-0-pip"})
+	master.Expect(attrs{
+		"name": "development-master-0", "network_interface.access_config.nat_ip": address.Ref("address"), "scheduling.automatic_restart": true,
+		"service_account": attrs{"email": "${google_service_account.master.email}", "scopes": []string{"https://www.googleapis.com/auth/cloud-platform"}},
+		"tags":            []string{"control-plane", "development-cluster", "development-masters", "master", "master-0"},
+	})
+	s.Resource("google_compute_region_health_check.api_https").Expect(attrs{"https_health_check": attrs{"port": 6443, "request_path": "/readyz"}})
+	s.ExpectCount("google_compute_network_endpoint", 1+2*2)
+
+	s.Output("master_ips").Expect(attrs{"value.development-master-0": attrs{
+		"private_ip": master.Ref("network_interface[0].network_ip"), "public_ip": address.Ref("address"),
+	}})
+	if workers := s.Output("worker_ips").Keys("value"); fmt.Sprint(workers) != "[development-worker-0 development-worker-1]" {
+		t.Errorf("worker_ips has %v", workers)
+	}
+	s.Output("control_plane_lb_ip_address").Expect(attrs{"value": "${google_compute_address.api_lb.address}"})
+	s.Output("ingress_controller_lb_ip_address").Expect(attrs{"value": "${google_compute_address.ingress_lb.address}"})
+}
+
+func TestInventoryListsMastersFirst(t *testing.T) {
+	const want = `[all]
+development-master-0 ansible_user=ubuntu ansible_host=<master-0_public> ip=<master-0> etcd_member_name=etcd-master-0
+development-a ansible_user=ubuntu ansible_host=<a_public> ip=<a>
+development-worker-0 ansible_user=ubuntu ansible_host=<worker-0_public> ip=<worker-0>
+development-worker-1 ansible_user=ubuntu ansible_host=<worker-1_public> ip=<worker-1>
+
+[kube_control_plane]
+development-master-0
+
+[kube_control_plane:vars]
+supplementary_addresses_in_ssl_keys=["<api_lb>"]
+
+[etcd]
+development-master-0
+
+[kube_node]
+development-a
+development-worker-0
+development-worker-1
+
+[k8s_cluster:children]
+kube_control_plane
+kube_node
+`
+	s := snapshot.Synth(t, example(edit("a", func(*kubespray.Machine) {})))
+	if diff := cmp.Diff(want, short(s.Output("inventory").String("value"))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWithoutListsNothingIsPublic(t *testing.T) {
+	s := snapshot.Match(t, "private", example(func(c *kubespray.Config) {
+		*c = kubespray.Config{Project: c.Project, Region: c.Region, Prefix: c.Prefix, SSHKeys: c.SSHKeys, Machines: c.Machines}
+	}))
+	expectRules(t, s, "cluster all 10.0.10.0/24")
+	s.ExpectCount("google_compute_forwarding_rule", 0)
+	s.ExpectCount("google_compute_router_nat", 1)
+	for _, machine := range s.Resources("google_compute_instance") {
+		machine.Expect(attrs{"network_interface.access_config": nil})
+	}
+	s.Output("control_plane_lb_ip_address").Expect(attrs{"value": ""})
+	s.Output("ingress_controller_lb_ip_address").Expect(attrs{"value": ""})
+	if inventory := short(s.Output("inventory").String("value")); strings.Contains(inventory, "supplementary") || !strings.Contains(inventory, "ansible_host=<worker-0> ") {
+		t.Errorf("want private addresses and no certificate address in:\n%s", inventory)
+	}
+}
+
+func TestBalancersAreSeparateFromTheirLists(t *testing.T) {
+	s := snapshot.Synth(t, example(func(c *kubespray.Config) {
+		c.APIFrom, c.IngressBalancer, c.NodePortsFrom, c.PodCIDR = nil, new(false), []string{"192.0.2.0/24"}, "10.233.64.0/18"
+		c.ExtraRules = map[string]kubespray.Rule{"vpn": {From: []string{"10.8.0.0/16"}, Protocol: infra.UDP}}
+	}))
+	s.One("google_compute_forwarding_rule", attrs{}).Expect(attrs{"ports": []string{"6443"}})
+	s.Resource("google_compute_instance.worker-0").Expect(attrs{"can_ip_forward": true})
+	expectRules(t, s, "cluster all 10.0.10.0/24", "cluster all 10.233.64.0/18", "cluster tcp 22 203.0.113.0/24", "cluster udp 0-65535 10.8.0.0/16",
+		"masters tcp 6443 35.191.0.0/16 <api_lb>/32", "masters tcp 6443 209.85.152.0/22 <api_lb>/32", "masters tcp 6443 209.85.204.0/22 <api_lb>/32",
+		"workers tcp 80 198.51.100.0/24", "workers tcp 443 198.51.100.0/24", "workers tcp 30000-32767 192.0.2.0/24")
+}
+
+func TestEachRoleHasItsOwnSettings(t *testing.T) {
+	s := snapshot.Synth(t, example(func(c *kubespray.Config) {
+		c.MasterRoles, c.DeletionProtection = []string{"roles/compute.viewer"}, new(false)
+		c.WorkerAccount, c.WorkerScopes = "workers@my-project.iam.gserviceaccount.com", []string{"storage-ro"}
+		c.WorkerPreemptible, c.WorkerDiskType, c.WorkerPublic = true, "pd-standard", new(false)
+	}))
+	s.One("google_project_iam_member", attrs{"role": "roles/compute.viewer", "member": "serviceAccount:${google_service_account.master.email}"})
+	s.ExpectCount("google_service_account", 1)
+	s.Resource("google_compute_instance.master-0").Expect(attrs{"scheduling.preemptible": false, "network_interface.access_config": attrs{}})
+	s.Resource("google_compute_instance.worker-0").Expect(attrs{
+		"scheduling": attrs{"preemptible": true, "automatic_restart": false}, "network_interface.access_config": nil,
+		"service_account": attrs{"email": "workers@my-project.iam.gserviceaccount.com", "scopes": []string{"https://www.googleapis.com/auth/devstorage.read_only"}},
+	})
+	s.Resource("google_compute_disk.worker-0_data").Expect(attrs{"type": "pd-standard", "lifecycle.prevent_destroy": nil})
+}
+
+func writeFile(t *testing.T, text string) config.Path {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return config.Path(path)
+}
+
+func TestPublicKeyIsReadButCredentialsAreOnlyNamed(t *testing.T) {
+	public, credentials := writeFile(t, "ssh-rsa AAAA me@host\n"), writeFile(t, `{"private_key": "hunter2"}`)
+	s := snapshot.Synth(t, example(func(c *kubespray.Config) {
+		c.SSHKeys, c.SSHKeyFile, c.SSHUser, c.KeyFile = nil, public, "ops", credentials
+	}))
+	s.Resource("google_compute_instance.master-0").Expect(attrs{"metadata.ssh-keys": "ops:ssh-rsa AAAA me@host"})
+	s.Resource("provider.google").Expect(attrs{"credentials": credentials})
+}
+
+func TestMissingCredentialsAreWarnedOf(t *testing.T) {
+	s := snapshot.Synth(t, example(func(c *kubespray.Config) { c.KeyFile = "absent.json" }))
+	s.Resource("provider.google").Expect(attrs{"credentials": nil})
+	if warnings := s.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "absent.json does not exist") {
+		t.Errorf("got warnings %q", warnings)
+	}
+}
+
+func TestRemovingAMachineChangesNoOther(t *testing.T) {
+	changes := snapshot.Diff(snapshot.Synth(t, example(edit("extra", func(*kubespray.Machine) {}))), snapshot.Synth(t, example(unchanged))).Resources()
+	if len(changes.Changed)+len(changes.Added) > 0 || !slices.Contains(changes.Removed, "google_compute_instance.extra") {
+		t.Error(changes)
+	}
+	for _, address := range changes.Removed {
+		if !strings.Contains(address, "extra") {
+			t.Errorf("%s goes too", address)
+		}
+	}
+}
+
+func TestEtcdNamesSurviveNewMastersAndRenames(t *testing.T) {
+	s := snapshot.Synth(t, example(func(c *kubespray.Config) {
+		master := c.Machines["master-0"]
+		delete(c.Machines, "master-0")
+		c.Machines["a"], c.Machines["b"] = master, master
+		master.FormerIDs = []string{"master-0"}
+		c.Machines["c"] = master
+	}))
+	if inventory := short(s.Output("inventory").String("value")); !strings.Contains(inventory,
+		"development-master-0 ansible_user=ubuntu ansible_host=<c_public> ip=<c> etcd_member_name=etcd-master-0\n") {
+		t.Error(inventory)
+	}
+}
+
+func TestRefusalsNameTheFilesKey(t *testing.T) {
+	type c = *kubespray.Config
+	type m = *kubespray.Machine
+	private := writeFile(t, "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n")
+	rule := func(given kubespray.Rule) func(c) { return func(c c) { c.ExtraRules["metrics"] = given } }
+	from := []string{"10.8.0.0/16"}
+	for want, change := range map[string]func(c){
+		`gcp_project_id: "GCP_PROJECT_ID" is not a project ID`:              func(c c) { c.Project = "GCP_PROJECT_ID" },
+		`prefix: has 35 characters; use at most 34`:                         func(c c) { c.Prefix = strings.Repeat("a", 35) },
+		`prefix: "Dev" must be lower-case`:                                  func(c c) { c.Prefix = "Dev" },
+		`private_network_cidr: 10.233.64.0/24 overlaps 10.233.0.0/17`:       func(c c) { c.CIDR = "10.233.64.0/24" },
+		`native_pod_cidr: "pods" is not a CIDR`:                             func(c c) { c.PodCIDR = "pods" },
+		`ssh_pub_key: is required, unless ssh_public_keys has a key`:        func(c c) { c.SSHKeys = nil },
+		`ssh_pub_key: open absent.pub: no such file`:                        func(c c) { c.SSHKeyFile = "absent.pub" },
+		`ssh_pub_key: is not one OpenSSH public key`:                        func(c c) { c.SSHKeyFile = private },
+		`ssh_user: "a b" is not a Linux user name`:                          func(c c) { c.SSHUser = "a b" },
+		`ssh_whitelist[0]: "1.2.3.4/24" has host bits set`:                  func(c c) { c.SSHFrom[0] = "1.2.3.4/24" },
+		`api_server_whitelist[0]: "1.2.3.4" has no prefix length`:           func(c c) { c.APIFrom[0] = "1.2.3.4" },
+		`worker_sa_email: "workers" is not a service account's email`:       func(c c) { c.WorkerAccount = "workers" },
+		`worker_sa_roles: has no effect on an existing identity`:            func(c c) { c.WorkerAccount, c.WorkerRoles = "a@b", []string{"roles/viewer"} },
+		`worker_additional_disk_type: "gp3" is not one of`:                  func(c c) { c.WorkerDiskType = "gp3" },
+		`machines: has no master`:                                           func(c c) { delete(c.Machines, "master-0") },
+		`machines: has 2 etcd members, but Kubespray needs an odd number`:   edit("worker-0", func(m m) { m.NodeType = kubespray.Master }),
+		`machines.worker-0.node_type: must be master or worker`:             edit("worker-0", func(m m) { m.NodeType = "" }),
+		`machines.worker-0.size: is required`:                               edit("worker-0", func(m m) { m.Type = "" }),
+		`machines.worker-0.size: "large" is not a Google Cloud machine`:     edit("worker-0", func(m m) { m.Type = "large" }),
+		`machines.worker-0.zone: "us-east1-b" is not a zone of us-central1`: edit("worker-0", func(m m) { m.Zone = "us-east1-b" }),
+		`machines.worker-0.boot_disk.size: 5 is below`:                      edit("worker-0", func(m m) { m.BootDisk.GiB = 5 }),
+		`machines.worker-0.boot_disk.image_name: "ubuntu-20.04" is not`:     edit("worker-0", func(m m) { m.BootDisk.Image = "ubuntu-20.04" }),
+		`machines.worker-0.additional_disks.data.size: 5 is below`:          edit("worker-0", func(m m) { m.Disks["data"] = kubespray.Disk{GiB: 5} }),
+		`would be named "development-worker-0-ddd`:                          edit("worker-0", func(m m) { m.Disks[strings.Repeat("d", 50)] = kubespray.Disk{GiB: 10} }),
+		`machines.worker-0: its disk in us-central1-a would be named "development-worker-0-data"`: edit("worker", func(m m) {
+			m.Disks = map[string]kubespray.Disk{"0-data": {GiB: 10}}
+		}),
+		`extra_ingress_firewalls.metrics.source_ranges: is empty`:                  rule(kubespray.Rule{Ports: infra.Ports(22)}),
+		`extra_ingress_firewalls.metrics.ports: has no effect with protocol icmp`:  rule(kubespray.Rule{From: from, Protocol: infra.ICMP, Ports: infra.Ports(22)}),
+		`extra_ingress_firewalls.metrics.target_tags[0]: "Worker" must be at most`: rule(kubespray.Rule{From: from, Targets: []string{"Worker"}}),
+	} {
+		if _, err := snapshot.Try(example(change)); err == nil || !strings.Contains(err.Error(), ": "+want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("want %s\ngot  %v", want, err)
+		}
+	}
+}
