@@ -77,7 +77,7 @@ type Config struct {
 	Chart Chart `yaml:"chart"`
 	// Timeout bounds each install, upgrade and uninstall; 30m by default.
 	Timeout time.Duration `yaml:"timeout"`
-	// AllowDestroy lifts the protection of the cluster and its etcd key. Deploy with it before you destroy.
+	// AllowDestroy lifts the protection of the cluster, its zones, issuer and etcd key. Deploy with it before you destroy.
 	AllowDestroy bool `yaml:"allow_destroy"`
 }
 

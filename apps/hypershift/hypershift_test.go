@@ -67,7 +67,7 @@ func TestProblemsNameTheFilesOwnKeys(t *testing.T) {
 		{"main_zone: a", "main_zone: c"}:                              {"network.main_zone: there is no private subnet in eu-west-1c"},
 		{"cidr: 10.0.0.0/16", ""}:                                     {"network.cidr: is needed"},
 		{"cidr: 10.0.0.0/16", "cidr: 172.30.0.0/16"}:                  {"ranges.services: 172.30.0.0/16 overlaps"},
-		{"b: subnet-0123456789abcdef1", "b: sg-0123456789abcdef1"}:    {`"sg-0123456789abcdef1" is not a subnet`},
+		{"b: subnet-0123456789abcdef1", "b: sg-0123456789abcdef1"}:    {"network.subnets.b: "},
 		{"{min: 2, max: 6}", "{min: 2, max: 5}"}:                      {"pools.workers.size: 2 to 5 does not divide"},
 		{"# sweep:", "allow: [{ports: [22], from: [10.8.0.1/16]}] #"}: {"allow[0].from[0]: ", "use 10.8.0.0/16"},
 		{"# sweep:", "vault: {app_role: {}} #"}:                       {"vault.app_role.secret_ttl: is required"},

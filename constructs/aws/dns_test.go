@@ -2,6 +2,7 @@ package aws_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -93,4 +94,39 @@ func TestWhatRoute53WouldRefuseIsRefused(t *testing.T) {
 			t.Errorf("want %q in:\n%v", want, err)
 		}
 	}
+}
+
+func ExampleNewPrivateZone() {
+	synthesized, err := snapshot.Try(besideABalancer(aws.Config{Region: "eu-west-1"}, func(network *infra.Network, _ *infra.LoadBalancer) error {
+		_, err := aws.NewPrivateZone(network, "internal", aws.PrivateZoneConfig{Domain: "shop.internal"})
+		return err
+	}))
+	fmt.Println(err, synthesized.Has("aws_route53_zone.internal"))
+	// Output: <nil> true
+}
+
+func ExampleExistingZone() {
+	_, err := snapshot.Try(besideABalancer(aws.Config{Region: "eu-west-1"}, func(network *infra.Network, _ *infra.LoadBalancer) error {
+		zone, err := aws.ExistingZone(network.Cloud(), "public", aws.ExistingZoneConfig{ID: "Z0123456789"})
+		if err == nil {
+			fmt.Println(zone.ARN())
+		}
+		return err
+	}))
+	fmt.Println(err)
+	// Output:
+	// arn:aws:route53:::hostedzone/Z0123456789
+	// <nil>
+}
+
+func ExampleNewRecord() {
+	synthesized, err := snapshot.Try(besideABalancer(aws.Config{Region: "eu-west-1"}, func(network *infra.Network, balancer *infra.LoadBalancer) error {
+		zone, err := aws.ExistingZone(network.Cloud(), "public", aws.ExistingZoneConfig{Domain: "example.com"})
+		if err == nil {
+			_, err = aws.NewRecord(zone, "api", aws.RecordConfig{Name: "api.example.com", Balancer: balancer})
+		}
+		return err
+	}))
+	fmt.Println(err, synthesized.Has("aws_route53_record.public_api"))
+	// Output: <nil> true
 }

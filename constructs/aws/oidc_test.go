@@ -2,6 +2,7 @@ package aws_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -45,4 +46,20 @@ func TestABadOrRepeatedIssuerIsRefused(t *testing.T) {
 			t.Errorf("want %q in:\n%v", want, err)
 		}
 	}
+}
+
+func ExampleNewOIDCProvider() {
+	synthesized, err := snapshot.Try(func(stack cdktf.TerraformStack) error {
+		cloud, err := aws.New(stack, aws.Config{Region: "eu-west-1"})
+		if err != nil {
+			return err
+		}
+		issuer, err := aws.NewOIDCProvider(cloud, "shop", aws.OIDCProviderConfig{URL: "https://oidc.example.com/shop"})
+		if err == nil {
+			_, err = aws.NewRole(cloud, "reports", aws.RoleConfig{Trust: issuer.Trusting("shop:reports")})
+		}
+		return err
+	})
+	fmt.Println(err, synthesized.Has("aws_iam_openid_connect_provider.shop"))
+	// Output: <nil> true
 }

@@ -171,3 +171,18 @@ func TestProviderMistakesAreRefused(t *testing.T) {
 		return err
 	}, "already", `Kubeconfig: "kubeconfig" is relative`)
 }
+
+func TestAClustersProviderGetsAFreshTokenFromAPlugin(t *testing.T) {
+	synthesized := snapshot.Synth(t, func(s cdktf.TerraformStack) error {
+		cluster, _ := gkeCluster(s)
+		_, err := helm.NewProvider(s, helm.ProviderConfig{Cluster: cluster})
+		return err
+	})
+	connection, cluster := synthesized.Resource("provider.helm").Block("kubernetes"), synthesized.One("google_container_cluster", nil)
+	connection.Expect(snapshot.Attrs{"exec.command": "gke-gcloud-auth-plugin", "exec.api_version": "client.authentication.k8s.io/v1beta1", "token": nil})
+	for _, attribute := range []string{"host", "cluster_ca_certificate"} {
+		if value := connection.String(attribute); !strings.Contains(value, cluster.Address+".") {
+			t.Errorf("%s is %q, which is not the cluster's", attribute, value)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -22,7 +23,7 @@ type SecretValue struct {
 	// Base64 encodes it first, for a chart that puts it straight under a Secret's data.
 	Base64 bool
 	// Optional passes "" while Secret is zero. The provider hides only the paths that its state
-	// lists, so this keeps a secret hidden even if the upgrade that brings it fails halfway.
+	// lists, so this keeps a secret hidden even if the upgrade that withdraws it fails.
 	Optional bool
 }
 
@@ -45,6 +46,21 @@ func planSecrets(draft *node.Draft, secrets map[string]SecretValue, values map[s
 		sets = append(sets, helmtf.Set{Name: path, Type: "string", Value: secret.expression()})
 	}
 	return sets
+}
+
+// describeSecrets returns a release description that changes with its secrets, and is as hidden as they are.
+// After a failed upgrade the provider records set_sensitive as applied, and would not try it again.
+func describeSecrets(secrets map[string]SecretValue) string {
+	var parts []string
+	for _, path := range slices.Sorted(maps.Keys(secrets)) {
+		if secret := secrets[path].Secret; !secret.IsZero() {
+			parts = append(parts, strconv.Quote(path), secret.Reference())
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Secrets ${substr(sha256(jsonencode([" + strings.Join(parts, ", ") + "])), 0, 8)}"
 }
 
 // obstacle returns the path of a value or secret that stands where this secret must go.

@@ -62,6 +62,7 @@ func (b *builder) addIssuer() {
 		URL: b.values.IssuerURL, Audiences: []string{"openshift", "sts.amazonaws.com"}, Thumbprints: []string{s3Thumbprint}, FormerIDs: formerIDs,
 	})
 	if b.adopt(issuer, err, problem.Renames{"URL": "OIDCBucket"}) {
+		b.protect(issuer)
 		b.cluster.issuer = issuer
 	}
 }
@@ -75,7 +76,9 @@ func (b *builder) addZones() dnsZones {
 		id, formerIDs := b.partID(part)
 		// The cluster's controllers write records here, which would block the zone's deletion.
 		zone, err := aws.NewPrivateZone(b.network, id, aws.PrivateZoneConfig{Domain: b.values.Name + "." + domain, ForceDestroy: true, FormerIDs: formerIDs})
-		b.adopt(zone, err)
+		if b.adopt(zone, err) {
+			b.protect(zone)
+		}
 		return zone
 	}
 	id, _ := b.partID("public")

@@ -27,7 +27,6 @@ var (
 	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$`)
 	regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
 	keyARN     = regexp.MustCompile(`^arn:[\w-]+:kms:[\w-]+:\w+:key/[\w-]+$`)
-	subnetID   = regexp.MustCompile(`^subnet-\w+$`)
 )
 
 // checkText lets through what only Terraform can know.

@@ -161,6 +161,15 @@ func (b *builder) adopt(part node.Handle, err error, renames ...problem.Renames)
 	return true
 }
 
+// protect keeps Terraform from replacing a part that the cluster could not be pointed away from.
+func (b *builder) protect(part node.Handle) {
+	for _, resource := range part.Resources() {
+		if !b.config.AllowDestroy {
+			resource.SetLifecycle(&cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)})
+		}
+	}
+}
+
 // Name returns the cluster's name, which is also its infrastructure ID and its release's name.
 func (c *Cluster) Name() string { return c.name }
 

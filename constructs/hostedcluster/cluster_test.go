@@ -25,6 +25,10 @@ func TestDefaultsAreSafe(t *testing.T) {
 	s.Resource("helm_release.blue").Expect(snapshot.Attrs{"lifecycle.prevent_destroy": true, "wait": true, "set": nil})
 	s.One("random_bytes", nil).Expect(snapshot.Attrs{"length": 32, "keepers": nil, "lifecycle.prevent_destroy": true})
 	s.One("aws_security_group", nil).Expect(snapshot.Attrs{"tags": map[string]string{"Name": "shop-worker-sg"}})
+	// A new domain or bucket would replace these first, and only then be refused by the management cluster.
+	for _, address := range []string{"aws_route53_zone.blue-private", "aws_iam_openid_connect_provider.blue-issuer"} {
+		s.Resource(address).Expect(snapshot.Attrs{"lifecycle.prevent_destroy": true})
+	}
 	s.ExpectCount("aws_vpc_security_group_ingress_rule", 0)
 	s.ExpectCount("terraform_data", 0)
 	if s.Has("provider.vault") {

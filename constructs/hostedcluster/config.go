@@ -13,7 +13,7 @@ import (
 
 // Config describes a hosted cluster.
 //
-// A field marked Immutable cannot change once the cluster exists. The plan shows an update,
+// A field marked Immutable cannot change once the cluster exists. For most the plan shows an update,
 // which the management cluster then refuses.
 type Config struct {
 	// Name is the cluster's name and infrastructure ID, of at most 32 characters.
@@ -83,7 +83,7 @@ type Config struct {
 	Provider cdktf.TerraformProvider
 	// Timeout bounds each install, upgrade and uninstall. It defaults to [DefaultTimeout].
 	Timeout time.Duration
-	// AllowDestroy lifts the protection of the cluster and its etcd key. Deploy with it before you destroy.
+	// AllowDestroy lifts the protection of the cluster, its zones, issuer and etcd key. Deploy with it before you destroy.
 	AllowDestroy bool
 	// FormerIDs lists the construct's earlier IDs, oldest first, so that a rename destroys nothing.
 	FormerIDs []string

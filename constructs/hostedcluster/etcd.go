@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/kube"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
@@ -53,9 +51,7 @@ func (b *builder) addEtcdKeys() (active, backup infra.Secret) {
 		if !b.adopt(key, err) {
 			break
 		}
-		if !b.config.AllowDestroy {
-			key.Resources()[0].SetLifecycle(&cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)})
-		}
+		b.protect(key)
 		active, backup = key.Base64(), active
 	}
 	return active, backup

@@ -95,10 +95,8 @@ func (c Config) planAPIFrom(draft *node.Draft, pair *infra.SubnetPair) []string 
 }
 
 func requireSubnet(draft *node.Draft, field string, pair *infra.SubnetPair, zone infra.Zone) {
-	if id := pair.IDs(zone).Private; id == "" {
+	if pair.IDs(zone).Private == "" {
 		draft.Addf(field, "there is no private subnet in %s; add one, or name another zone", zone.Name)
-	} else {
-		checkText(draft, field, id, subnetID, "a subnet's ID such as subnet-0123456789abcdef0")
 	}
 }
 

@@ -42,6 +42,7 @@ type Release struct {
 	Version         string   `json:"version,omitempty"`
 	Values          []string `json:"values,omitempty"`
 	SetSensitive    []Set    `json:"set_sensitive,omitempty"`
+	Description     string   `json:"description,omitempty"`
 	ResetValues     bool     `json:"reset_values"`
 	Wait            bool     `json:"wait"`
 	Atomic          bool     `json:"atomic,omitempty"`

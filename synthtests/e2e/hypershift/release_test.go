@@ -21,20 +21,20 @@ type object = map[string]any
 type echo struct {
 	chart  string
 	values object
-	// late adds a secret that the first revision lacks.
-	late bool
+	// spare adds a second secret.
+	spare bool
 }
 
 func (e echo) build(s cdktf.TerraformStack) error {
 	must(helm.NewProvider(s, helm.ProviderConfig{}))
 	secret := must(infra.SecretVariable(s, "secret"))
-	late := helm.SecretValue{Optional: true}
-	if e.late {
-		late.Secret = secret
+	spare := helm.SecretValue{Optional: true}
+	if e.spare {
+		spare.Secret = secret
 	}
 	_, err := helm.NewRelease(s, "echo", helm.ReleaseConfig{
 		Chart: helm.Chart{Files: os.DirFS(e.chart)}, Namespace: "default", Values: e.values,
-		Secrets: map[string]helm.SecretValue{"oauth.clientSecret": {Secret: secret}, "late": late},
+		Secrets: map[string]helm.SecretValue{"oauth.clientSecret": {Secret: secret}, "spare": spare},
 	})
 	return err
 }
@@ -42,7 +42,7 @@ func (e echo) build(s cdktf.TerraformStack) error {
 func TestAReleaseDeliversValuesExactlyAndShowsNoSecret(t *testing.T) {
 	t.Parallel()
 	cluster, out := harness.StartKubernetes(t), filepath.Join(t.TempDir(), "cdktf.out")
-	release := echo{chart: t.TempDir(), values: object{
+	release := echo{chart: t.TempDir(), spare: true, values: object{
 		"teams": "red,blue", "flag": "true", "digits": "1234567", "octal": "0123", "off": "no", "count": 1234567.0, "ratio": 0.5, "on": true,
 		"text": "a: b\n\t\"${HOME}\" %{if} \\n {{ .x }} é\n", "dotted.key": object{"${key}": []any{"", 1.0, object{}}}, "empty": []any{},
 		"oauth": object{"clientID": "42"}, "removable": nil,
@@ -58,9 +58,9 @@ func TestAReleaseDeliversValuesExactlyAndShowsNoSecret(t *testing.T) {
 		requireHidden(t, "the apply", printed(func() { w.Apply(t) }), "FirstSecret", "SecondSecret")
 		want := harness.Decode[object](t, harness.Encode(t, release.values))
 		delete(want, "removable")
-		want["oauth"].(object)["clientSecret"], want["late"] = awkward(marker), ""
-		if release.late {
-			want["late"] = awkward(marker)
+		want["oauth"].(object)["clientSecret"], want["spare"] = awkward(marker), ""
+		if release.spare {
+			want["spare"] = awkward(marker)
 		}
 		equal(t, "the chart's values", harness.Decode[object](t, cluster.Secret(t, "default", "echo")["values"]), want)
 	}
@@ -71,12 +71,12 @@ func TestAReleaseDeliversValuesExactlyAndShowsNoSecret(t *testing.T) {
 	synth()
 	apply("SecondSecret")
 
-	// An edit of the chart alone is an upgrade. This one fails, after Helm has stored the new secret.
-	broken := harness.WriteFile(t, filepath.Join(release.chart, "templates", "broken.yaml"),
-		[]byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: absent}}"))
+	// An edit of the chart alone is an upgrade. This one fails while a secret is being withdrawn, so Helm still has that secret.
+	// The next plan must neither print it nor forget to withdraw it.
+	broken := harness.WriteFile(t, filepath.Join(release.chart, "templates", "broken.yaml"), []byte(`{{ fail "broken" }}`))
 	synth()
 	equal(t, "the plan after an edit of the chart", w.Plan(t).Actions(), map[string]harness.Action{"helm_release.echo": harness.Update})
-	release.late = true
+	release.spare = false
 	synth()
 	if w.Exec.Apply(t.Context()) == nil {
 		t.Fatal("the broken chart was applied")
