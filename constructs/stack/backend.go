@@ -101,7 +101,10 @@ func (f format) require(problems *problem.List, field, value string) {
 }
 
 func (f format) check(problems *problem.List, field, value string) {
-	if value != "" && !f.pattern.MatchString(value) {
+	const longest = 800 // Leaves room for the stack's name in a key of 1,024 bytes.
+	if len(value) > longest {
+		problems.Addf(field, "has %d characters; use at most %d", len(value), longest)
+	} else if value != "" && !f.pattern.MatchString(value) {
 		problems.Addf(field, "%q is not %s", value, f.want)
 	}
 }
@@ -109,15 +112,15 @@ func (f format) check(problems *problem.List, field, value string) {
 var (
 	s3Bucket = format{regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`),
 		"a bucket's bare name, 3 to 63 lower-case letters, digits, dots and hyphens, such as acme-state"}
-	gcsBucket = format{regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]$`),
+	gcsBucket = format{regexp.MustCompile(`^[a-z0-9][a-z0-9._-]+[a-z0-9]$`),
 		"a bucket's bare name, in lower-case letters, digits, dots, hyphens and underscores, such as acme-state"}
 	awsRegion = format{regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`), "an AWS region, such as eu-west-1"}
 	awsKey    = format{regexp.MustCompile(`^arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:(key|alias)/[\w/-]+$`),
 		"a KMS key's ARN, such as arn:aws:kms:eu-west-1:111122223333:key/ID"}
 	googleKey = format{regexp.MustCompile(`^projects/[\w.:-]+/locations/[\w-]+/keyRings/[\w-]+/cryptoKeys/[\w-]+$`),
 		"a key's full name, projects/P/locations/L/keyRings/R/cryptoKeys/K"}
-	lockTable = format{regexp.MustCompile(`^[\w.:/-]{3,1000}$`), "a DynamoDB table's name or ARN"}
-	keyPrefix = format{regexp.MustCompile(`^[\w.=/-]{1,800}$`),
+	lockTable = format{regexp.MustCompile(`^[\w.:/-]{3,}$`), "a DynamoDB table's name or ARN"}
+	keyPrefix = format{regexp.MustCompile(`^[\w.=/-]+$`),
 		"a folder made of letters, digits and . _ - = /, such as teams/web"}
 )
 
