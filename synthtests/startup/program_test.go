@@ -20,6 +20,8 @@ import (
 	randomprovider "github.com/cdktf/cdktf-provider-random-go/random/v11/provider"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/plinth-infra/plinth/constructs/google"
+	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/stack"
 )
 
@@ -40,6 +42,15 @@ var programs = map[string]func(cdktf.TerraformStack){
 	"random": func(s cdktf.TerraformStack) {
 		randomprovider.NewRandomProvider(s, new("random"), nil)
 		pet.NewPet(s, new("name"), nil)
+	},
+	"google": func(s cdktf.TerraformStack) {
+		cloud, err := google.New(s, google.Config{Project: "my-project", Region: "europe-west1"})
+		if err == nil {
+			_, err = infra.NewNetwork(cloud, "main", infra.NetworkConfig{})
+		}
+		if err != nil {
+			panic(err)
+		}
 	},
 	// These are the parts of cdktf whose libraries load late.
 	"archive": func(s cdktf.TerraformStack) {

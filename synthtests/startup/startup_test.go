@@ -106,3 +106,10 @@ func TestAProgramLeavesNoTemporaryFiles(t *testing.T) {
 		t.Errorf("the program left %v", left)
 	}
 }
+
+func TestAGoogleStackLoadsNoAWSBindingsInAProgramThatHasThem(t *testing.T) {
+	got := start(t, "google")
+	if got.loaded("/cdktf/") == 0 || got.loaded("/provider-aws/") > 0 {
+		t.Errorf("it loaded %d of cdktf's modules and %d of AWS's", got.loaded("/cdktf/"), got.loaded("/provider-aws/"))
+	}
+}
