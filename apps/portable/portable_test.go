@@ -161,7 +161,7 @@ func TestAKeyOfTheOtherCloudIsRefused(t *testing.T) {
 		"project: is for Google Cloud":   example("# project:", "project:"),
 		"account: is for AWS":            toGoogle.Replace(example("# account:", "account:")),
 		"kubernetes.admins: is for AWS":  toGoogle.Replace(example()) + kubernetes + "  admins: {me: x}\n",
-		"cloud: must be aws or google":   example("cloud: aws", ""),
+		"cloud: is required; use aws or": example("cloud: aws", ""),
 		"groups: has 501 groups; split ": "cloud: aws\ngroups:\n" + manyGroups(501),
 	} {
 		if _, err := snapshot.Try(build(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -66,7 +66,11 @@ type Details struct {
 	Tags     map[string]string
 }
 
-var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d{1,2}$`)
+var (
+	regionName = regexp.MustCompile(`^(af|ap|ca|cn|eu|eusc-de|il|me|mx|sa|us)(-gov|-iso[a-z]?)?-(central|(north|south)(east|west)?|east|west)-\d$`)
+	// customRegion is for regions that only their endpoints define.
+	customRegion = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
+)
 
 // New returns the cloud that portable constructs are made in. Scope is a stack or any construct in one.
 func New(scope constructs.Construct, config Config) (*infra.Cloud, error) {
@@ -101,7 +105,7 @@ func (c Config) check(problems *problem.List) {
 	switch {
 	case literal.HasToken(c.Region):
 		problems.Addf("Region", "is a token, but must be known at synthesis")
-	case !regionName.MatchString(c.Region):
+	case !regionName.MatchString(c.Region) && (len(c.Endpoints) == 0 || !customRegion.MatchString(c.Region)):
 		problems.Addf("Region", "%q is not an AWS region such as eu-west-1", c.Region)
 	}
 	if c.Name != "" {

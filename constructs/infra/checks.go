@@ -5,7 +5,9 @@ import (
 )
 
 func checkPort(draft *node.Draft, field string, port int) {
-	if port < 1 || port > maxPort {
+	if port == 0 {
+		draft.Addf(field, "is required; give a port from 1 to %d", maxPort)
+	} else if port < 1 || port > maxPort {
 		draft.Addf(field, "%d is not a port from 1 to %d", port, maxPort)
 	}
 }

@@ -71,8 +71,12 @@ func (p *SubnetPair) planRanges(draft *node.Draft, config SubnetPairConfig) []Su
 		default:
 			ranges.Public, ranges.Private = addressplan.Zonal(pool, slot)
 		}
-		p.claimSubnet(draft, publicField, ranges.Public, "the public subnet in "+place.Name)
-		p.claimSubnet(draft, privateField, ranges.Private, "the private subnet in "+place.Name)
+		where := ""
+		if place != regional {
+			where = " in " + place.Name
+		}
+		p.claimSubnet(draft, publicField, ranges.Public, "the public subnet"+where)
+		p.claimSubnet(draft, privateField, ranges.Private, "the private subnet"+where)
 		planned = append(planned, ranges)
 	}
 	return planned

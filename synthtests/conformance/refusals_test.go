@@ -68,7 +68,7 @@ func TestWhatNoCloudWouldAcceptIsRefusedWithItsFix(t *testing.T) {
 		"SSHKeys[0]: is not one OpenSSH public key": machine(func(c *machineConfig) { c.SSHKeys = []string{"-----BEGIN OPENSSH PRIVATE KEY-----"} }),
 		`PublicAddress: "yes" is not one of`:        machine(func(c *machineConfig) { c.PublicAddress = "yes" }),
 
-		"Port: 0 is not a port":                         target(targetConfig{}),
+		"Port: is required":                             target(targetConfig{}),
 		`"icmp" cannot be balanced`:                     target(targetConfig{Port: 80, Protocol: infra.ICMP}),
 		"no cloud probes over UDP":                      target(targetConfig{Port: 53, Protocol: infra.UDP}),
 		`Health.Path: "/" has no effect on a tcp check`: target(targetConfig{Port: 5432, Health: infra.HealthCheck{Protocol: infra.HealthTCP, Path: "/"}}),

@@ -49,7 +49,7 @@ func (c Cloud) Open(scope constructs.Construct, region, name string, tags map[st
 		}
 		cloud, err = google.New(scope, google.Config{Project: c.Project, Region: region, Name: name, Tags: tags})
 	default:
-		problems.Addf("Provider", "must be aws or google")
+		problems.Addf("Provider", "is required; use aws or google")
 	}
 	problems.Nest("", err)
 	return cloud, problems.Err("cloud")

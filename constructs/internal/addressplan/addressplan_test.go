@@ -64,7 +64,7 @@ func TestAPoolHoldsOnlyItsOwnersRanges(t *testing.T) {
 
 func TestABadCIDRNamesItsFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"10.8.0.1/16": "use 10.8.0.0/16", "10.8.0.1": "use 10.8.0.1/32", "::/0": "IPv4 only", "ten": "such as 10.0.0.0/16",
+		"10.8.0.1/16": "use 10.8.0.0/16", "10.8.0.1": "as in 10.8.0.1/32", "::/0": "IPv4 only", "ten": "such as 10.0.0.0/16",
 		"${TfToken[TOKEN.1]}": "must be known at synthesis",
 	} {
 		var problems problem.List

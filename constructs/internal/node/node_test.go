@@ -1,0 +1,38 @@
+package node_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/synthtests/snapshot"
+)
+
+type thing struct{ node.Base }
+
+func TestAStackPastTheResourceLimitIsRefusedAndLeftAsItWas(t *testing.T) {
+	s := snapshot.Synth(t, func(s cdktf.TerraformStack) error {
+		scope, err := node.In(s)
+		if err != nil {
+			return err
+		}
+		add := func(count int) error {
+			draft, made := scope.Draft("thing", node.Naming{ID: "many"}), &thing{}
+			return draft.Build(made, func() {
+				for i := range count {
+					node.Local(&made.Base, draft.ID.With(strconv.Itoa(i)), "x")
+				}
+			})
+		}
+		if err := add(node.MaxResources + 1); err == nil || !strings.Contains(err.Error(), "more than 10000 resources; split it") {
+			t.Errorf("got %v", err)
+		}
+		return add(1)
+	})
+	if locals := s.Locals(); len(locals) != 1 {
+		t.Errorf("%d locals are left", len(locals))
+	}
+}
