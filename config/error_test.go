@@ -9,7 +9,7 @@ import (
 )
 
 func TestAllProblemsAreListedWithLineAndPath(t *testing.T) {
-	got := refusal(t, "a.yaml", `verison: 1
+	got := refusal(t, "a.yaml", `versions: 1
 channel: slow
 protect: maybe
 port: 70000
@@ -30,7 +30,7 @@ groups:
   a.b: *nothing
 account: !Ref id
 `)
-	want := `a.yaml:1: verison: unknown key; did you mean "version"?
+	want := `a.yaml:1: versions: unknown key; did you mean "version"?
 a.yaml:2: channel: "slow" is not one of REGULAR, rapid
 a.yaml:3: protect: "maybe" is not true or false
 a.yaml:4: port: 70000 is out of range

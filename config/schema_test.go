@@ -34,15 +34,15 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		strings.Replace(samples["a.tfvars.json"], "regular", "REGULAR", 1): true,
 
 		`{"x-a": 1, "spare": null, "channel": ""}`: true,
-		`{"verison": 1}`:                       false,
-		`{"Hidden": "a"}`:                      false,
-		`{"channel": "slow"}`:                  false,
-		`{"protect": "maybe"}`:                 false,
-		`{"spare": {"min": 1.5}}`:              false,
-		`{"spare": {"min": "one"}}`:            false,
-		`{"spare": {"x-a": 1}}`:                false,
-		`{"groups": {"web": {"zones": "a"}}}`:  false,
-		`{"groups": {"web": {"zones": [[]]}}}`: false,
+		`{"versions": 1}`:                          false,
+		`{"Hidden": "a"}`:                          false,
+		`{"channel": "slow"}`:                      false,
+		`{"protect": "maybe"}`:                     false,
+		`{"spare": {"min": 1.5}}`:                  false,
+		`{"spare": {"min": "one"}}`:                false,
+		`{"spare": {"x-a": 1}}`:                    false,
+		`{"groups": {"web": {"zones": "a"}}}`:      false,
+		`{"groups": {"web": {"zones": [[]]}}}`:     false,
 	} {
 		value, err := jsonschema.UnmarshalJSON(strings.NewReader(file))
 		if err != nil {

@@ -15,7 +15,7 @@ func hideColons(text string) string {
 	var hidden strings.Builder
 	for i := range len(text) {
 		afterQuotedKey := i > 0 && (text[i-1] == '"' || text[i-1] == '\'')
-		if text[i] == ':' && !afterQuotedKey && i+1 < len(text) && !strings.Contains(" \t\n,[]{}", text[i+1:i+2]) {
+		if text[i] == ':' && !afterQuotedKey && i+1 < len(text) && !strings.ContainsAny(text[i+1:i+2], " \t\n,[]{}") {
 			hidden.WriteString(hiddenColon)
 		} else {
 			hidden.WriteByte(text[i])
