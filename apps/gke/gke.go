@@ -116,7 +116,7 @@ func (a *app) addCluster(subnets *infra.SubnetPair, zones []string) {
 		DisableLogging: !logging, AllowDestroy: !or(config.DeletionProtection, true), Options: options,
 	})
 	renames := problem.Renames{"Options": "", "Version": "MinVersion", "Zones[0]": "Location", "APIFrom": "Authorized"}
-	if config.Network.isNew() {
+	if config.makesNetwork() {
 		renames["Options.PodRange"], renames["Options.ServiceRange"] = "PodCIDR", "ServiceCIDR"
 	}
 	if !a.Nest("", err, renames) {

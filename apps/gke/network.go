@@ -6,7 +6,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/problem"
 )
 
-func (n Network) isNew() bool { return n.SubnetCIDR+n.PodCIDR+n.ServiceCIDR != "" }
+func (n Network) makesNetwork() bool { return n.SubnetCIDR+n.PodCIDR+n.ServiceCIDR != "" }
 
 // addNetwork returns nil after a problem.
 func (a *app) addNetwork() *infra.SubnetPair {
@@ -26,7 +26,7 @@ func (a *app) addNetwork() *infra.SubnetPair {
 
 	networkConfig := infra.NetworkConfig{Existing: config.NetworkName}
 	subnetsConfig := infra.SubnetPairConfig{Existing: map[string]infra.Subnets{infra.Regional: {Private: config.SubnetName}}}
-	if config.isNew() {
+	if config.makesNetwork() {
 		const why = " for a new network; to use an existing one, leave out all three CIDRs"
 		require("SubnetCIDR", config.SubnetCIDR, why)
 		require("PodCIDR", config.PodCIDR, why)

@@ -29,7 +29,6 @@ func (a *app) addFirewalls() bool {
 }
 
 func (a *app) addExtraRules() {
-	byTag := map[string]*infra.FirewallSet{}
 	for _, key := range sorted(a.config.ExtraRules) {
 		at, extra := problem.At("ExtraRules", key), a.config.ExtraRules[key]
 		if len(extra.From) == 0 {
@@ -44,11 +43,11 @@ func (a *app) addExtraRules() {
 			a.Nest("", a.cluster.AllowIngress(rule), renames)
 		}
 		for i, tag := range extra.Targets {
-			if byTag[tag] == nil {
-				byTag[tag] = a.addSet(problem.At(at+".Targets", i), "tag-"+tag, tag)
+			if a.byTag[tag] == nil {
+				a.byTag[tag] = a.addSet(problem.At(at+".Targets", i), "tag-"+tag, tag)
 			}
-			if byTag[tag] != nil {
-				a.Nest("", byTag[tag].AllowIngress(rule), renames)
+			if a.byTag[tag] != nil {
+				a.Nest("", a.byTag[tag].AllowIngress(rule), renames)
 			}
 		}
 	}

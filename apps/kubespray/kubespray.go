@@ -35,14 +35,16 @@ type app struct {
 	network *infra.Network
 	subnets *infra.SubnetPair
 	// cluster is the firewall set of every machine.
-	cluster          *infra.FirewallSet
+	cluster *infra.FirewallSet
+	// byTag holds the sets of the network tags that extra rules name.
+	byTag            map[string]*infra.FirewallSet
 	masters, workers *role
 }
 
 // New adds the app to a stack.
 func New(s cdktf.TerraformStack, config Config) (*infra.Cloud, error) {
 	config.Prefix, config.CIDR, config.SSHUser = cmp.Or(config.Prefix, "default"), cmp.Or(config.CIDR, "10.0.10.0/24"), cmp.Or(config.SSHUser, "ubuntu")
-	a := &app{config: config, masters: config.masters(), workers: config.workers()}
+	a := &app{config: config, masters: config.masters(), workers: config.workers(), byTag: map[string]*infra.FirewallSet{}}
 	a.Nest("Backend", config.Backend.Attach(s))
 	if len(config.Machines) > maxMachines {
 		a.Addf("Machines", "has %d machines; a stack takes %d", len(config.Machines), maxMachines)

@@ -54,13 +54,13 @@ func expectRules(t *testing.T, s *snapshot.Stack, want ...string) {
 	t.Helper()
 	var got []string
 	for _, rule := range s.Resources("google_compute_firewall") {
-		line := fmt.Sprint(rule.Strings("target_tags")[0], " ", rule.String("allow.protocol"))
+		words := []string{rule.Strings("target_tags")[0], rule.String("allow.protocol")}
 		for _, list := range []string{"allow.ports", "source_ranges", "destination_ranges"} {
 			if rule.Has(list) {
-				line += " " + short(rule.Strings(list)[0])
+				words = append(words, short(rule.Strings(list)[0]))
 			}
 		}
-		got = append(got, strings.TrimPrefix(line, "development-"))
+		got = append(got, strings.TrimPrefix(strings.Join(words, " "), "development-"))
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
 		t.Errorf("rules (-want +got):\n%s", diff)

@@ -63,15 +63,21 @@ func (a *app) addMachine(key string, sshKeys []string) {
 	original := append(slices.Clip(config.FormerIDs), key)[0]
 	name := a.config.Prefix + "-" + original
 	a.checkLength(at, name)
+	tags, sets := append([]string{key}, r.tags...), []*infra.FirewallSet{a.cluster}
+	for _, tag := range tags {
+		if a.byTag[tag] != nil {
+			sets = append(sets, a.byTag[tag])
+		}
+	}
 	machineConfig := infra.MachineConfig{
 		Name: name, FormerIDs: config.FormerIDs, Zone: config.Zone, SSHKeys: sshKeys,
 		DataDisks: map[string]infra.Disk{}, AllowDestroy: !or(a.config.DeletionProtection, true),
 		VM: infra.VM{
 			Machine: infra.MachineType{Type: config.Type}, Image: infra.Image{Name: config.BootDisk.Image}, BootDisk: infra.Disk{GiB: config.BootDisk.GiB},
-			Spot: r.spot, Identity: r.identity, Firewall: r.firewall, ExtraFirewalls: []*infra.FirewallSet{a.cluster},
+			Spot: r.spot, Identity: r.identity, Firewall: r.firewall, ExtraFirewalls: sets,
 		},
 		Options: google.MachineOptions{VM: google.VMOptions{
-			NetworkTags: append([]string{key}, r.tags...), Scopes: r.scopes,
+			NetworkTags: tags, Scopes: r.scopes,
 			IPForwarding: a.config.PodCIDR != "", DisableSecureBoot: !or(a.config.SecureBoot, true),
 		}},
 	}

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/addressplan"
@@ -43,9 +44,14 @@ func checkFirstLetter(problems *problem.List, field, text string) {
 
 var (
 	resourceName = regexp.MustCompile(`^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$`)
-	labelKey     = regexp.MustCompile(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$`)
-	labelValue   = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$`)
+	labelKey     = regexp.MustCompile(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`)
+	labelValue   = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_-]*$`)
 )
+
+// fitsLabel counts apart from the pattern: a counted Unicode class takes megabytes to compile.
+func fitsLabel(pattern *regexp.Regexp, text string) bool {
+	return utf8.RuneCountInString(text) <= maxName && pattern.MatchString(text)
+}
 
 // checkName checks a name that the user gives whole, such as a network tag.
 func checkName(draft *node.Draft, field, text string) {
@@ -59,10 +65,10 @@ func mergeLabels(problems *problem.List, field string, inherited, own map[string
 	merged := map[string]string{}
 	maps.Copy(merged, inherited)
 	for _, key := range sortedKeys(own) {
-		if !labelKey.MatchString(literal.ReplaceTokens(key, "x")) {
+		if !fitsLabel(labelKey, literal.ReplaceTokens(key, "x")) {
 			problems.Addf(problem.At(field, key), "a label's key is at most 63 lower-case letters, digits, '_' and '-', starting with a letter")
 		}
-		if value := literal.ReplaceTokens(own[key], "x"); !labelValue.MatchString(value) {
+		if value := literal.ReplaceTokens(own[key], "x"); !fitsLabel(labelValue, value) {
 			problems.Addf(problem.At(field, key), "%q cannot be a label's value, which is at most 63 lower-case letters, digits, '_' and '-'", value)
 		}
 		merged[key] = own[key]

@@ -45,12 +45,13 @@ func TestTheStacksProviderIsUsedButDecidesNoPlace(t *testing.T) {
 	s.Resource("google_compute_subnetwork.nodes_private").Expect(attrs{"project": "my-project", "region": "europe-west1", "provider": nil})
 }
 
-func TestAddedProviderTakesTheCredentialsFile(t *testing.T) {
+func TestAddedProviderTakesTheAliasAndCredentialsFile(t *testing.T) {
 	s := synth(t, func(s *site) {
-		s.config.CredentialsFile = "/keys/deploy.json"
+		s.config.Alias, s.config.CredentialsFile = "prod", "/keys/deploy.json"
 		s.network()
 	})
-	s.Resource("provider.google").Expect(attrs{"project": "my-project", "region": "europe-west1", "credentials": "/keys/deploy.json"})
+	s.Resource("google_compute_network.main").Expect(attrs{"provider": "google.prod"})
+	s.Resource("provider.google.prod").Expect(attrs{"project": "my-project", "region": "europe-west1", "credentials": "/keys/deploy.json"})
 }
 
 func TestLongNamesFitGooglesLimits(t *testing.T) {
@@ -114,17 +115,20 @@ func TestCloudRefusals(t *testing.T) {
 		manyTags[fmt.Sprint("k", i)] = "v"
 	}
 	refusals{
-		`Project: is required`:                                    with(func(c *google.Config) { c.Project = "" }),
-		`Project: "My_Project" is not a project ID`:               with(func(c *google.Config) { c.Project = "My_Project" }),
-		`Region: is required`:                                     with(func(c *google.Config) { c.Region = "" }),
-		`Region: "eu-west-1" is not a Google Cloud region`:        with(func(c *google.Config) { c.Region = "eu-west-1" }),
-		`Region: is a token`:                                      with(func(c *google.Config) { c.Region = *cdktf.Token_AsString(cdktf.Fn_Lower(new("x")), nil) }),
-		`Name: "Shop" must be lower-case`:                         with(func(c *google.Config) { c.Name = "Shop" }),
-		`Name: "1shop" must start with a letter`:                  with(func(c *google.Config) { c.Name = "1shop" }),
-		`Alias: "a.b" must be lower-case`:                         with(func(c *google.Config) { c.Alias = "a.b" }),
-		`CredentialsFile: holds a key`:                            with(func(c *google.Config) { c.CredentialsFile = `{"type": "service_account"}` }),
-		`Tags[Team]: a label's key is at most 63 lower-case`:      with(func(c *google.Config) { c.Tags = map[string]string{"Team": "web"} }),
-		`Tags[team]: "${x}" cannot be a label's value`:            with(func(c *google.Config) { c.Tags = map[string]string{"team": "${x}"} }),
+		`Project: is required`:                               with(func(c *google.Config) { c.Project = "" }),
+		`Project: "My_Project" is not a project ID`:          with(func(c *google.Config) { c.Project = "My_Project" }),
+		`Region: is required`:                                with(func(c *google.Config) { c.Region = "" }),
+		`Region: "eu-west-1" is not a Google Cloud region`:   with(func(c *google.Config) { c.Region = "eu-west-1" }),
+		`Region: is a token`:                                 with(func(c *google.Config) { c.Region = *cdktf.Token_AsString(cdktf.Fn_Lower(new("x")), nil) }),
+		`Name: "Shop" must be lower-case`:                    with(func(c *google.Config) { c.Name = "Shop" }),
+		`Name: "1shop" must start with a letter`:             with(func(c *google.Config) { c.Name = "1shop" }),
+		`Alias: "a.b" must be lower-case`:                    with(func(c *google.Config) { c.Alias = "a.b" }),
+		`CredentialsFile: holds a key`:                       with(func(c *google.Config) { c.CredentialsFile = `{"type": "service_account"}` }),
+		`Tags[Team]: a label's key is at most 63 lower-case`: with(func(c *google.Config) { c.Tags = map[string]string{"Team": "web"} }),
+		`Tags[team]: "${x}" cannot be a label's value`:       with(func(c *google.Config) { c.Tags = map[string]string{"team": "${x}"} }),
+		`Tags[team]: "éééé`: with(func(c *google.Config) {
+			c.Tags = map[string]string{"fits": strings.Repeat("é", 63), "team": strings.Repeat("é", 64)}
+		}),
 		`Tags: makes 65 labels; Google Cloud allows 64`:           with(func(c *google.Config) { c.Tags = manyTags }),
 		`Zone: europe-west1-a does not exist; use one of b, c, d`: func(s *site) { s.machine("db", infra.MachineConfig{Zone: "a"}) },
 		`Alias: has no effect beside your own provider`: func(s *site) {

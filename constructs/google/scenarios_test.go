@@ -96,7 +96,6 @@ func cluster(s *site) {
 }
 
 func existing(s *site) {
-	s.config.Alias = "shared"
 	s.networkConfig.Existing = "projects/host-project/global/networks/shared"
 	s.pairConfig.Existing = map[string]infra.Subnets{infra.Regional: {Private: "projects/host-project/regions/europe-west1/subnetworks/apps"}}
 	identity := must(infra.NewIdentity(s.cloud(), "nodes", infra.IdentityConfig{Existing: "nodes@my-project.iam.gserviceaccount.com"}))
