@@ -94,7 +94,7 @@ func match(t testing.TB, name string, got *Stack) *Stack {
 		t.Fatalf("snapshot name %q must name a file inside testdata", name)
 	}
 	path := filepath.Join("testdata", name+".tf.json")
-	if updating() {
+	if Updating(t) {
 		update(t, name, path, got)
 		return got
 	}
@@ -113,9 +113,6 @@ func match(t testing.TB, name string, got *Stack) *Stack {
 
 func update(t testing.TB, name, path string, got *Stack) {
 	t.Helper()
-	if inCI() {
-		t.Fatalf("%s is set under CI, where it would make every snapshot pass; update on your own machine and commit the files", updateVariable)
-	}
 	if old, err := load(path); err == nil && !bytes.Equal(old.JSON(), got.JSON()) {
 		// Not t.Log, which a passing test shows only under -v.
 		fmt.Printf("updating %s\n%s", path, reviewOf(name, old, got))
@@ -137,8 +134,14 @@ func reviewOf(name string, before, after *Stack) string {
 	return report.Text()
 }
 
-func updating() bool {
+// Updating reports whether PLINTH_UPDATE_SNAPSHOTS is on, for tests that keep other generated files.
+// If it is on under CI, Updating stops the test.
+func Updating(t testing.TB) bool {
+	t.Helper()
 	on, _ := strconv.ParseBool(os.Getenv(updateVariable))
+	if on && inCI() {
+		t.Fatalf("%s is set under CI, where it would make every snapshot pass; update on your own machine and commit the files", updateVariable)
+	}
 	return on
 }
 
