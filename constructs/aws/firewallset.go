@@ -56,12 +56,12 @@ func (d *driver) FirewallSet(draft *node.Draft, spec infra.FirewallSetSpec) infr
 }
 
 var (
-	ruleDescription = regexp.MustCompile(`^[a-zA-Z0-9. _:/()#,@\[\]+=&;{}!$*-]{0,255}$`)
+	ruleDescription = regexp.MustCompile(`^[a-zA-Z0-9. _:/()#,@\[\]+=&;{}!$*-]*$`)
 	protocolNumbers = map[infra.Protocol]string{infra.AllProtocols: "-1", infra.IPIP: "4", infra.ESP: "50", infra.AH: "51", infra.SCTP: "132"}
 )
 
 func (d *driver) FirewallRule(draft *node.Draft, rule infra.RuleSpec) func(*node.Base) {
-	if !ruleDescription.MatchString(literal.ReplaceTokens(rule.Description, "")) {
+	if text := literal.ReplaceTokens(rule.Description, ""); len(text) > 255 || !ruleDescription.MatchString(text) {
 		draft.Addf(rule.Field+".Description", "%q must be at most 255 ASCII letters, digits, spaces and ._-:/()#,@[]+=&;{}!$*", rule.Description)
 	}
 	if rule.Protocol == infra.SCTP && rule.Ports != infra.AllPorts()[0] {

@@ -19,7 +19,8 @@ type Handle interface {
 	base() *Base
 }
 
-// Base makes the struct that embeds it a construct.
+// Base makes the struct that embeds it a construct. It must be the first field:
+// jsii knows an object by its address, and the handle must have the same one.
 type Base struct {
 	constructs.Construct
 	scope                      *Scope

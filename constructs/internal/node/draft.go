@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/aws/jsii-runtime-go/runtime"
 
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
@@ -203,9 +202,8 @@ func (d *Draft) Apply(change func()) error {
 func (d *Draft) create(parent constructs.Construct, handle Handle) {
 	constructID := strings.ReplaceAll(d.kind, " ", "-") + "." + d.ID.String()
 	base := handle.base()
-	// jsii would refuse to do this itself for a struct that has other fields.
-	runtime.InitJsiiProxy(&base.Construct)
-	constructs.NewConstruct_Override(handle, parent, &constructID)
+	// Given the handle, jsii would take the embedded Node for an override, and call back into Go for each use.
+	constructs.NewConstruct_Override(base, parent, &constructID)
 	base.scope, base.id, base.stem, base.subject, base.constructID = d.scope, d.ID, d.Stem, d.subject, constructID
 	base.pending = d.pending
 }
