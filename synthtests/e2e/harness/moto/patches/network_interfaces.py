@@ -9,8 +9,9 @@ from patching import wrap
 def own_the_implicit_interface(original, self, interfaces, *args, **kwargs):
     """moto keeps the interface that it made for an instance after that instance has gone."""
     original(interfaces, *args, **kwargs)
-    if not interfaces:
-        self.nics[0].delete_on_termination = True
+    for request in interfaces or [{"DeviceIndex": 0}]:
+        if "NetworkInterfaceId" not in request:
+            self.nics[int(request["DeviceIndex"])].delete_on_termination = request.get("DeleteOnTermination", True)
 
 
 @wrap(Instance, "terminate")
