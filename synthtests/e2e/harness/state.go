@@ -106,4 +106,3 @@ func sensitivePaths(path []object, kind cty.Type, marks any) (paths [][]object) 
 	}
 	return paths
 }
-
