@@ -168,13 +168,15 @@ func updateHazards(r *plan.Resource) []Hazard {
 			found = append(found, Hazard{Refused, fmt.Sprintf("EC2 cannot shrink a volume from %s to %s GiB", edit.Old.Text, edit.New.Text)})
 		case "aws_eks_cluster.version shrink":
 			found = append(found, Hazard{Refused, fmt.Sprintf("EKS cannot go back from %s to %s", edit.Old.Text, edit.New.Text)})
+		case "aws_eks_cluster.vpc_config.subnet_ids add", "aws_eks_cluster.vpc_config.subnet_ids remove", "aws_eks_cluster.vpc_config.subnet_ids change":
+			found = append(found, Hazard{MayFail, "EKS refuses the new subnets unless they are in the same VPC and the same set of zones"})
 		case "aws_eks_node_group.scaling_config.min_size grow":
 			if len(edited(r, "scaling_config.desired_size")) == 0 {
 				found = append(found, Hazard{MayFail, "EKS refuses the new minimum if the pool has fewer than " + edit.New.Text + " nodes; scale it up first"})
 			}
 		}
 	}
-	return found
+	return slices.Compact(found)
 }
 
 func rollsByItself(r *plan.Resource) bool {

@@ -85,7 +85,7 @@ func (d *differ) attribute(at place, before, after value.Value) {
 		d.record(at, Change, before, after)
 	case at.row.Shape == Scalar:
 		d.scalar(at, before, after)
-	case wasAbsent:
+	case wasAbsent && (before.IsZero() || at.row.Shape.IsBlock() || at.row.Effects[Set] != ""):
 		d.record(at, Set, before, after)
 	case after.IsZero(), isAbsent && at.row.Shape.IsBlock():
 		d.record(at, Unset, before, after)

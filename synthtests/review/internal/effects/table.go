@@ -90,10 +90,10 @@ func (r *Row) effect(kind Kind) Effect {
 		return Unknown // The value that the cloud chose may be larger.
 	case probed:
 		return effect
-	case worst == None:
+	case worst == None, worst == Update && (kind == Set || kind == Unset || kind == Add || kind == Remove):
 		return Unknown
 	}
-	return worst // of the edits that could be probed
+	return worst // of the other ways to change the value
 }
 
 // Table holds rows by type, then path.

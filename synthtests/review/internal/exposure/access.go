@@ -67,7 +67,7 @@ func (s statement) key() string {
 }
 
 // maxCombinations bounds the work on one statement. A larger one that changed is reported whole.
-const maxCombinations = 100_000
+const maxCombinations = 10_000
 
 // beyond returns the part of s that no statement of the same effect already holds.
 func (a access) beyond(s statement) statement {

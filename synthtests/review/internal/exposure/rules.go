@@ -2,6 +2,8 @@ package exposure
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"net/netip"
 	"slices"
 	"strings"
@@ -16,6 +18,7 @@ const (
 	all        = "all"
 	api        = "the Kubernetes API"
 	lastPort   = 65535
+	maxRules   = 20_000 // from one resource
 )
 
 // rule is one protocol and port range between one target and one peer.
@@ -108,6 +111,14 @@ func googleRules(body value.Value) []rule {
 	if base.egress {
 		peers, locals = locals, peers
 	}
+	targets := orElse(subjects(body, "target_tags", "target_service_accounts"), "")
+	ports := len(body.All("allow")) + len(body.All("deny")) + len(body.All("allow.ports")) + len(body.All("deny.ports"))
+	if float64(len(targets))*float64(len(locals)+1)*float64(len(peers)+1)*float64(ports) > maxRules {
+		// Too many to compare one by one, so any change of the firewall counts.
+		base.protocol, base.high = fmt.Sprintf("many ports (%08x)", crc32.ChecksumIEEE([]byte(value.Settle(body.JSON())))), lastPort
+		base.deny = len(body.All("deny")) > 0
+		return base.from([]string{"many peers"})
+	}
 	var rules []rule
 	for _, verdict := range []string{"allow", "deny"} {
 		base.deny = verdict == "deny"
@@ -119,7 +130,7 @@ func googleRules(body value.Value) []rule {
 		}
 	}
 	var aimed []rule
-	for _, target := range orElse(subjects(body, "target_tags", "target_service_accounts"), "") {
+	for _, target := range targets {
 		for _, local := range orElse(locals, "") {
 			for _, r := range rules {
 				r.target, r.local = target, local

@@ -80,7 +80,7 @@ func (e *evaluation) tree(v value.Value) value.Value {
 
 func (e *evaluation) template(source string) value.Value {
 	if e.err != nil || !strings.Contains(source, "${") && !strings.Contains(source, "%{") {
-		return value.Text(source)
+		return value.Literal(source)
 	}
 	parsed, err := e.parse(source)
 	if err != nil {
@@ -226,5 +226,5 @@ func literal(v cty.Value) value.Value {
 		}
 		return value.Text(v.AsBigFloat().Text('p', 0))
 	}
-	return value.Text(v.AsString())
+	return value.Literal(v.AsString())
 }

@@ -22,6 +22,8 @@ type Resource struct {
 	Name string
 	// Body holds the attributes that the resource will have. Meta holds lifecycle and the like, as written.
 	Body, Meta value.Value
+	// Own is Body before the provider's defaults and ignore_changes.
+	Own value.Value
 
 	// The rest is set on the new side only.
 

@@ -41,7 +41,7 @@ func (s *scope) fillResource(n *node, block value.Value) error {
 		return err
 	}
 	n.resource = r
-	r.Body = s.withProviderDefaults(r)
+	r.Own, r.Body = r.Body, s.withProviderDefaults(r)
 	origin, existed := s.origins[n.address]
 	if !existed {
 		return nil

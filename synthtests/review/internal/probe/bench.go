@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,22 +64,21 @@ func resourceLine(resourceType string, i int, body value.Value) string {
 	return fmt.Sprintf("{%q: {%q: %s}}", resourceType, resourceName(i), body.Map(escape.Replace).JSON())
 }
 
-// firstResourceLine is where write starts, with one resource a line so that a diagnostic's line names it.
-const firstResourceLine = 2
-
+// write replaces the main file.
 func (b *bench) write(t harness.T, resources []string) {
 	var providers []string
 	for _, name := range b.providers {
 		if settings := providerSettings[name]; settings != "" {
-			providers = append(providers, fmt.Sprintf("%q: %s", name, settings))
+			providers = append(providers, fmt.Sprintf("{%q: %s}", name, settings))
 		}
 	}
-	head := ""
-	if len(providers) > 0 {
-		head = `"provider": {` + strings.Join(providers, ", ") + "}, "
+	var blocks []string
+	for kind, items := range map[string][]string{"provider": providers, "resource": resources} {
+		if len(items) > 0 {
+			blocks = append(blocks, fmt.Sprintf("%q: [%s]", kind, strings.Join(items, ",")))
+		}
 	}
-	config := "{" + head + "\"resource\": [\n" + strings.Join(resources, ",\n") + "\n]}"
-	harness.WriteFile(t, filepath.Join(b.Dir, "cdk.tf.json"), []byte(config))
+	harness.WriteFile(t, filepath.Join(b.Dir, "cdk.tf.json"), []byte("{"+strings.Join(blocks, ",")+"}"))
 }
 
 func (b *bench) stateFile() string { return filepath.Join(b.Dir, "terraform.tfstate") }
@@ -92,24 +92,49 @@ func (b *bench) makeUpStates(t harness.T, samples []*sample) {
 	b.write(t, lines)
 	b.MakeUpState(t)
 	for _, record := range harness.Decode[value.Value](t, harness.ReadFile(t, b.stateFile())).All("resources") {
-		byName[record.Get("name").Text].record = record
+		s, instance := byName[record.Get("name").Text], record.Get("instances").Items[0]
+		instance = instance.With("attributes", withSuppressed(instance.Get("attributes"), s.config))
+		s.record = record.With("instances", value.ListOf(instance))
 	}
+}
+
+// withSuppressed copies into a state the configured values that a plan leaves out for being the cloud's defaults.
+func withSuppressed(state, config value.Value) value.Value {
+	switch {
+	case config.IsScalar() && (state.IsZero() || state.Equal(value.Text(""))):
+		return config
+	case len(state.Items) == 1 && len(config.Items) == 1:
+		return value.ListOf(withSuppressed(state.Items[0], config.Items[0]))
+	}
+	for name, field := range state.Fields {
+		if filled := withSuppressed(field, config.Fields[name]); !filled.Equal(field) {
+			state = state.With(name, filled)
+		}
+	}
+	return state
 }
 
 // plan fills in the answer of each probe that the provider accepts.
 func (b *bench) plan(t harness.T, probes []*probe) {
-	// One invalid resource stops a plan before it starts. A failure while planning costs only that resource.
-	probes = b.valid(t, probes)
+	// Each probe has a file of its own, because Terraform parses a whole file again for each fault in it.
+	b.write(t, nil)
 	byName := map[string]*probe{}
-	var records []value.Value
 	for i, p := range probes {
 		byName[resourceName(i)] = p
+		harness.WriteFile(t, filepath.Join(b.Dir, resourceName(i)+".tf.json"), []byte(`{"resource": `+resourceLine(p.resourceType, i, p.edited)+"}"))
+	}
+	// One invalid resource stops a plan before it starts. A failure while planning costs only that resource.
+	for _, name := range b.invalid(t) {
+		delete(byName, name)
+		harness.Check(t, os.RemoveAll(filepath.Join(b.Dir, name+".tf.json")))
+	}
+	var records []value.Value
+	for name, p := range byName {
 		instance := p.record.Get("instances").Items[0].With("attributes", p.state)
-		records = append(records, p.record.With("name", value.Text(resourceName(i))).With("instances", value.ListOf(instance)))
+		records = append(records, p.record.With("name", value.Text(name)).With("instances", value.ListOf(instance)))
 	}
 	state := harness.Decode[value.Value](t, harness.ReadFile(t, b.stateFile()))
 	harness.WriteFile(t, b.stateFile(), []byte(state.With("resources", value.ListOf(records...)).JSON()))
-	b.writeProbes(t, probes)
 
 	file := filepath.Join(t.TempDir(), "plan")
 	_, failure := b.Exec.Plan(t.Context(), tfexec.Refresh(false), tfexec.Out(file))
@@ -123,29 +148,19 @@ func (b *bench) plan(t harness.T, probes []*probe) {
 	}
 }
 
-func (b *bench) writeProbes(t harness.T, probes []*probe) {
-	lines := make([]string, len(probes))
-	for i, p := range probes {
-		lines[i] = resourceLine(p.resourceType, i, p.edited)
-	}
-	b.write(t, lines)
-}
-
-func (b *bench) valid(t harness.T, probes []*probe) []*probe {
-	b.writeProbes(t, probes)
+func (b *bench) invalid(t harness.T) (names []string) {
 	result, err := b.Exec.Validate(t.Context())
 	harness.Check(t, err)
-	refused := map[*probe]bool{}
 	for _, diagnostic := range result.Diagnostics {
 		switch {
 		case diagnostic.Severity != tfjson.DiagnosticSeverityError:
-		case diagnostic.Range == nil || diagnostic.Range.Start.Line < firstResourceLine:
+		case diagnostic.Range == nil || diagnostic.Range.Filename == "cdk.tf.json":
 			t.Fatalf("%s: %s", diagnostic.Summary, diagnostic.Detail)
 		default:
-			refused[probes[diagnostic.Range.Start.Line-firstResourceLine]] = true
+			names = append(names, strings.TrimSuffix(diagnostic.Range.Filename, ".tf.json"))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return refused[p] })
+	return names
 }
 
 func (p *probe) answer(change *tfjson.Change) {
@@ -160,7 +175,9 @@ func (p *probe) answer(change *tfjson.Change) {
 	case change.Actions.Update():
 		p.effect = effects.Update
 		for _, name := range value.Keys(before, unknown) {
-			if name != steps[0] && (strings.Contains(unknown.Fields[name].JSON(), "true") || !before.Fields[name].Equal(after.Fields[name])) {
+			// Providers fill in zeros in nested blocks, which is no change.
+			derived := after.Fields[name].Kind != value.List && !before.Fields[name].IsZero() && !before.Fields[name].Equal(after.Fields[name])
+			if name != steps[0] && (derived || strings.Contains(unknown.Fields[name].JSON(), "true")) {
 				p.stale = append(p.stale, name)
 			}
 		}

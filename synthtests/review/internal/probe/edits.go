@@ -16,6 +16,8 @@ type probe struct {
 	path          string
 	kind          effects.Kind
 	state, edited value.Value
+	// swapped is the attribute that is set in place of the one unset, if any.
+	swapped string
 
 	// The provider's answer. effect stays empty if it refused the edit.
 	effect        effects.Effect
@@ -67,6 +69,29 @@ func (s *sample) probes() []*probe {
 		if len(edits) > 0 && !about.dynamic && !about.shape.IsBlock() {
 			add(effects.Set, unset, edits[0].apply)
 			add(effects.Unset, edits[0].apply, unset)
+		}
+	}
+	return probes
+}
+
+// swaps replace an attribute by one that another sample has instead: of some attributes, exactly one must be set.
+func (s *sample) swaps(samples []*sample) []*probe {
+	var probes []*probe
+	tried := map[[2]string]bool{}
+	for _, other := range samples {
+		if other.resourceType != s.resourceType {
+			continue
+		}
+		for _, ours := range s.config.Keys() {
+			for _, theirs := range other.config.Keys() {
+				if pair := [2]string{ours, theirs}; other.config.Fields[ours].IsZero() && s.config.Fields[theirs].IsZero() && !tried[pair] {
+					tried[pair] = true
+					probes = append(probes, &probe{
+						sample: s, path: ours, kind: effects.Unset, swapped: theirs,
+						state: s.record.Get("instances.attributes"), edited: s.config.With(ours, value.Value{}).With(theirs, other.config.Fields[theirs]),
+					})
+				}
+			}
 		}
 	}
 	return probes

@@ -50,7 +50,7 @@ func generate(t harness.T, all, verbose bool, types []string) {
 	bench.makeUpStates(t, samples)
 	var probes []*probe
 	for _, s := range samples {
-		probes = append(probes, s.probes()...)
+		probes = append(append(probes, s.probes()...), s.swaps(samples)...)
 	}
 	t.Logf("planning %d probes of %d types", len(probes), len(types))
 	bench.plan(t, probes)

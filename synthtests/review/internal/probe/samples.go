@@ -85,12 +85,15 @@ func (s *sample) concrete(t harness.T, prefix string, schema *tfjson.SchemaBlock
 	for name, field := range block.Fields {
 		switch plain, nested := schema.Attributes[name], schema.NestedBlocks[name]; {
 		case len(field.Each()) == 0:
+			if plain != nil && plain.Required {
+				fields[name] = field
+			}
 		case plain != nil:
 			s.attributes[prefix+name] = attribute{
 				shape: shapeOf(plain.AttributeType), required: plain.Required, sensitive: plain.Sensitive,
 				dynamic: plain.AttributeType == cty.DynamicPseudoType,
 			}
-			fields[name] = madeUp(field, plain.AttributeType)
+			fields[name] = madeUp(name, field, plain.AttributeType)
 		case nested != nil:
 			shape := effects.Blocks
 			if nested.NestingMode == tfjson.SchemaNestingModeSet {
@@ -122,7 +125,7 @@ func shapeOf(kind cty.Type) effects.Shape {
 	return effects.Scalar
 }
 
-func madeUp(v value.Value, kind cty.Type) value.Value {
+func madeUp(name string, v value.Value, kind cty.Type) value.Value {
 	if value.HasSymbol(v.Text) {
 		switch {
 		case kind == cty.Number:
@@ -135,21 +138,34 @@ func madeUp(v value.Value, kind cty.Type) value.Value {
 			v = value.ListOf(v)
 		}
 	}
-	return v.Map(func(text string) string { return value.ReplaceSymbols(text, invent) })
+	return v.Map(func(text string) string {
+		made := value.ReplaceSymbols(text, invent)
+		// Where a symbol's own name says nothing of its form, the attribute's may.
+		switch wants := strings.TrimSuffix(name, "s"); {
+		case made == text:
+		case strings.HasSuffix(wants, "arn") && !strings.HasPrefix(made, "arn:"):
+			return harness.InventText(made + ".arn")
+		case strings.HasSuffix(name, "base64"):
+			return invent("base64")
+		case strings.Contains(wants, "cidr") && !strings.Contains(made, "/"):
+			return "10.0.0.0/16"
+		case strings.HasSuffix(wants, "policy") && !strings.Contains(made, "{"):
+			return `{"Statement": []}`
+		}
+		return made
+	})
 }
 
 func invent(symbol string) string {
 	switch {
 	case strings.HasPrefix(symbol, "base64"):
 		return base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\n"))
-	case strings.HasSuffix(symbol, "_version"):
+	case strings.HasSuffix(symbol, "_version"), strings.HasSuffix(symbol, ".hex"):
 		return "1"
 	case strings.HasSuffix(symbol, ".partition"):
 		return "aws"
 	case strings.HasSuffix(symbol, ".account_id"):
 		return harness.Account
-	case strings.Contains(symbol, "cidr_block"):
-		return "10.0.0.0/16"
 	}
 	return harness.InventText(symbol)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/plinth-infra/plinth/synthtests/e2e/harness"
 	"github.com/plinth-infra/plinth/synthtests/review/internal/effects"
@@ -12,8 +13,18 @@ import (
 func summarise(t harness.T, samples []*sample, probes []*probe, verbose bool) []*effects.Row {
 	answered := map[[2]string][]*probe{}
 	for _, p := range probes {
-		if key := [2]string{p.resourceType, p.path}; p.effect != "" {
+		if key := [2]string{p.resourceType, p.path}; p.effect != "" && p.swapped == "" {
 			answered[key] = append(answered[key], p)
+		}
+	}
+	// A swap says less, for it edits two attributes, so it answers only where a plain probe could not.
+	plain := maps.Clone(answered)
+	for _, p := range probes {
+		for kind, path := range map[effects.Kind]string{effects.Unset: p.path, effects.Set: p.swapped} {
+			key := [2]string{p.resourceType, path}
+			if p.effect != "" && p.swapped != "" && !slices.ContainsFunc(plain[key], func(other *probe) bool { return other.kind == kind }) {
+				answered[key] = append(answered[key], &probe{sample: p.sample, path: path, kind: kind, effect: p.effect, stale: p.stale})
+			}
 		}
 	}
 	var rows []*effects.Row
@@ -40,8 +51,9 @@ func summarise(t harness.T, samples []*sample, probes []*probe, verbose bool) []
 
 func fill(row *effects.Row, probes []*probe) (disputed []effects.Kind) {
 	for _, p := range probes {
-		// A made-up value that has no effect proves nothing of a real one. Having no value is not made up.
-		if p.effect == effects.None && p.kind != effects.Unset {
+		// A made-up value that has no effect proves nothing of a real one. Having no value is not made up,
+		// and timeouts never reach the cloud.
+		if p.effect == effects.None && p.kind != effects.Unset && splitPath(p.path)[0] != "timeouts" {
 			continue
 		}
 		earlier := row.Effects[p.kind]
@@ -78,5 +90,5 @@ func (p *probe) provesDefault() bool {
 	case p.effect == effects.None:
 		return p.after.IsScalar() && slices.Contains([]string{"", "0", "false"}, p.after.Text)
 	}
-	return p.after.Text != "" && !p.after.Equal(p.before)
+	return p.after.Text != "" && !strings.EqualFold(p.after.Text, p.before.Text)
 }

@@ -33,7 +33,7 @@ func Bodies(root string) (map[string][]value.Value, error) {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 		for _, r := range resources {
-			bodies[r.Type] = append(bodies[r.Type], r.Body.With("count", value.Value{}).With("for_each", value.Value{}))
+			bodies[r.Type] = append(bodies[r.Type], r.Own.With("count", value.Value{}).With("for_each", value.Value{}))
 		}
 		return nil
 	})

@@ -25,12 +25,21 @@ const (
 var (
 	innermost = regexp.MustCompile("\ufdd0([^\ufdd0-\ufdd3]*)([\ufdd2\ufdd3]?)\ufdd1")
 	readable  = strings.NewReplacer(symbolOpen, "${", symbolClose, "}", string(Pending), "", string(Doubtful), "")
+	inert     = strings.NewReplacer(symbolOpen, `\ufdd0`, symbolClose, `\ufdd1`, string(Pending), `\ufdd2`, string(Doubtful), `\ufdd3`)
 	settled   = strings.NewReplacer(string(Pending), "", string(Doubtful), "")
 )
 
 // Symbol returns a value known only by name.
 func Symbol(name string, certainty Certainty) Value {
 	return Text(symbolOpen + name + string(certainty) + symbolClose)
+}
+
+// Literal returns text from a configuration, in which the marks of symbols must mean nothing.
+func Literal(text string) Value {
+	if strings.Contains(text, symbolOpen[:2]) { // All four marks start with these bytes.
+		text = inert.Replace(text)
+	}
+	return Text(text)
 }
 
 // HasSymbol reports whether part of text is known only by name.
