@@ -5,13 +5,17 @@ package catalog
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/plinth-infra/plinth/apps/constellation"
+	"github.com/plinth-infra/plinth/apps/gke"
+	"github.com/plinth-infra/plinth/apps/hypershift"
+	"github.com/plinth-infra/plinth/apps/kubespray"
+	"github.com/plinth-infra/plinth/apps/openshift"
+	"github.com/plinth-infra/plinth/apps/portable"
 	"github.com/plinth-infra/plinth/config"
 	"github.com/plinth-infra/plinth/constructs/infra"
 )
@@ -31,9 +35,19 @@ type App struct {
 // A Build fills a stack from a loaded config. Its errors give the file's keys and lines.
 type Build func(cdktf.TerraformStack) (*infra.Cloud, error)
 
-var apps = map[string]App{}
+// All lists the apps in alphabetical order.
+func All() []App {
+	return []App{
+		describe("constellation", "a Constellation confidential cluster's infrastructure, on AWS or Google Cloud", constellation.Example, constellation.New),
+		describe("gke", "a GKE cluster with its network and node pools", gke.Example, gke.New),
+		describe("hypershift", "an OpenShift cluster on AWS with a hosted control plane", hypershift.Example, hypershift.New),
+		describe("kubespray", "Compute Engine machines, balancers and an inventory for Kubespray", kubespray.Example, kubespray.New),
+		describe("openshift", "an OpenShift cluster's infrastructure on AWS, from its install-config.yaml", openshift.Example, openshift.New),
+		describe("portable", "load-balanced machines and Kubernetes, on AWS or Google Cloud", portable.Example, portable.New),
+	}
+}
 
-func register[T any](name, summary string, example []byte, build func(cdktf.TerraformStack, T) (*infra.Cloud, error)) {
+func describe[T any](name, summary string, example []byte, build func(cdktf.TerraformStack, T) (*infra.Cloud, error)) App {
 	read := func(path string) (T, *config.Source, error) {
 		if path == "" {
 			// In a checkout, this name makes errors and relative paths lead to the embedded file.
@@ -51,26 +65,24 @@ func register[T any](name, summary string, example []byte, build func(cdktf.Terr
 			return cloud, source.Locate(err)
 		}, nil
 	}
-	apps[name] = App{Name: name, Summary: summary, Example: example, Load: load, Schema: config.Schema[T]}
+	return App{Name: name, Summary: summary, Example: example, Load: load, Schema: config.Schema[T]}
 }
 
-// Names lists the apps in alphabetical order.
-func Names() []string { return slices.Sorted(maps.Keys(apps)) }
+// Names lists the apps' names in the order of [All].
+func Names() []string {
+	var names []string
+	for _, app := range All() {
+		names = append(names, app.Name)
+	}
+	return names
+}
 
 // Find returns the app with a name.
 func Find(name string) (App, error) {
-	app, found := apps[name]
-	if !found {
-		return App{}, fmt.Errorf("there is no app %q; choose from %s", name, strings.Join(Names(), ", "))
+	for _, app := range All() {
+		if app.Name == name {
+			return app, nil
+		}
 	}
-	return app, nil
-}
-
-// All lists the apps in the order of [Names].
-func All() []App {
-	var all []App
-	for _, name := range Names() {
-		all = append(all, apps[name])
-	}
-	return all
+	return App{}, fmt.Errorf("there is no app %q; choose from %s", name, strings.Join(Names(), ", "))
 }

@@ -49,7 +49,7 @@ type Config struct {
 	OAuthCertificate string `yaml:"oauth_certificate"`
 	// Access says from where the API can be reached. It is required.
 	Access hostedcluster.Access `yaml:"access"`
-	// APIFrom limits the public API to these CIDRs. In an existing VPC, list its NAT addresses too.
+	// APIFrom lists who may reach a public API; everyone is 0.0.0.0/0. In an existing VPC, list its NAT addresses too.
 	APIFrom []string `yaml:"api_from"`
 
 	// Pools are the workers. Without any, a pool named workers has one machine in each zone.

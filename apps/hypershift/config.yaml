@@ -36,7 +36,7 @@ domain: example.com               # immutable; an existing public zone
 
 access: Public                    # or PublicAndPrivate or Private, which use PrivateLink
 api_from: [203.0.113.0/24]        # in an existing VPC, list its NAT addresses too
-# provider_domain: example.net    # immutable; publishes the API as a Route, so remove api_from
+# provider_domain: example.net    # immutable; publishes the API as a Route, so api_from must be [0.0.0.0/0]
 # oauth_certificate: oauth-tls    # a TLS Secret for oauth-dev-shop-blue.example.net
 
 pools:                            # each makes one NodePool in each of its zones

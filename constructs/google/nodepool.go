@@ -80,7 +80,7 @@ func (d *driver) NodePool(draft *node.Draft, spec infra.NodePoolSpec) infra.Buil
 		}
 		body.NodeConfig = nodes
 		made := d.add(base, draft.ID, tf.Config{Body: body, DependsOn: spec.Identity.Granted(), Lifecycle: createFirst(ignoredOnPools...)})
-		return infra.NodePoolResult{Name: tf.Attribute(made, "name")}
+		return infra.NodePoolResult{Name: tf.Attribute(made, "name"), SizePerZone: own.SizePerZone}
 	}
 }
 

@@ -40,6 +40,7 @@ func TestOverlappingRangesAreRefused(t *testing.T) {
 
 func TestAnAllowListThatWouldNotHoldIsRefused(t *testing.T) {
 	requireProblems(t, func(s *scenario) { s.APIFrom = []string{} }, "APIFrom: is empty, which HyperShift reads as everyone")
+	requireProblems(t, func(s *scenario) { s.APIFrom = nil }, "spell out 0.0.0.0/0")
 	requireProblems(t, func(s *scenario) { s.APIFrom, s.ProviderDomain = []string{"203.0.113.7"}, "example.net" },
 		"APIFrom: cannot be relied on with a provider domain", "APIFrom[0]: \"203.0.113.7\" has no prefix length")
 }

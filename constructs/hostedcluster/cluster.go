@@ -53,6 +53,11 @@ func New(pair *infra.SubnetPair, id string, config Config) (*Cluster, error) {
 	for _, pool := range b.pools {
 		pool.describe(b.cluster.firewall)
 	}
+	port := 6443
+	if config.ProviderDomain != "" {
+		port = 443
+	}
+	b.cluster.firewall.DescribeAPI("hosted control plane of "+b.values.Name, port, config.APIFrom...)
 	return b.cluster, nil
 }
 

@@ -44,7 +44,7 @@ type Config struct {
 	OAuthCertificate string
 	// Access says from where the API can be reached. It is required.
 	Access Access
-	// APIFrom limits the public API to these CIDRs and the subnet pair's NAT addresses.
+	// APIFrom lists the CIDRs that may reach a public API, besides the subnet pair's NAT addresses. Everyone is 0.0.0.0/0.
 	// On existing subnets, list their NAT addresses too, or the workers cannot join.
 	APIFrom []string
 

@@ -36,6 +36,7 @@ func newScenario(stack cdktf.TerraformStack) *scenario {
 		Config: hostedcluster.Config{
 			Name: "shop", Namespace: "clusters", PullSecret: "pull", OIDCBucket: "oidc", Domain: "example.com", Zone: "b",
 			ReleaseImage: "quay.io/openshift-release-dev/ocp-release:4.20.0-multi", Access: hostedcluster.Public,
+			APIFrom: []string{"0.0.0.0/0"},
 		},
 	}
 }

@@ -71,18 +71,19 @@ func (c Config) planAPIFrom(draft *node.Draft, pair *infra.SubnetPair) []string 
 	if c.Access == "" {
 		draft.Addf("Access", "is required: Private keeps the API in the network, and Public or PublicAndPrivate puts it on the internet")
 	}
-	switch {
-	case c.APIFrom == nil:
-		return nil
-	case len(c.APIFrom) == 0:
-		draft.Addf("APIFrom", "is empty, which HyperShift reads as everyone; list the sources, or use Private access")
-	case c.Access == Private:
-		draft.Addf("APIFrom", "has no effect with Private access; remove it")
-	case c.ProviderDomain != "":
-		draft.Addf("APIFrom", "cannot be relied on with a provider domain, where the API is behind a router; remove it, or use Private access")
-	}
 	for i, text := range c.APIFrom {
 		addressplan.Parse(text, problem.At("APIFrom", i), draft.List)
+	}
+	switch {
+	case c.Access == Private || c.Access == "":
+		draft.RefuseSet("with Private access", map[string]bool{"APIFrom": c.Access == Private && len(c.APIFrom) > 0})
+		return nil
+	case slices.Contains(c.APIFrom, string(infra.Anywhere)):
+		return nil
+	case len(c.APIFrom) == 0:
+		draft.Addf("APIFrom", "is empty, which HyperShift reads as everyone; list the sources, spell out %s, or use Private access", infra.Anywhere)
+	case c.ProviderDomain != "":
+		draft.Addf("APIFrom", "cannot be relied on with a provider domain, where the API is behind a router; spell out %s, or use Private access", infra.Anywhere)
 	}
 	sources := slices.Compact(slices.Sorted(slices.Values(c.APIFrom)))
 	if c.Access == Public { // The workers reach the API from the internet too.

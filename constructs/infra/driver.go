@@ -125,4 +125,6 @@ type ClusterResult struct {
 // NodePoolResult is a driver's pool.
 type NodePoolResult struct {
 	Name string
+	// SizePerZone says that an option made the size count each zone's nodes.
+	SizePerZone bool
 }

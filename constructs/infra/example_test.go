@@ -207,7 +207,7 @@ func ExampleCloud_Mermaid() {
 	// Output:
 	// flowchart LR
 	//   subgraph n1["network main, 10.0.0.0/16, europe-west1"]
-	//     n2[/"subnets nodes<br/>zones b, c<br/>NAT: per-zone"/]
+	//     n2[/"subnets nodes<br/>zones b, c<br/>NAT: regional"/]
 	//     n3["db<br/>2 CPUs with 8 GiB<br/>zone b"]
 	//   end
 	//   n4(["10.8.0.0/16"])

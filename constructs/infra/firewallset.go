@@ -37,6 +37,7 @@ type FirewallSet struct {
 	counts       map[Direction]int
 	egressClosed bool
 	described    []drawing
+	apis         []outsideAPI
 }
 
 // NewFirewallSet makes a set with the given rules. Equal rules merge into one.

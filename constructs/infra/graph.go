@@ -25,12 +25,23 @@ func (s *FirewallSet) Describe(title, detail string, zones ...Zone) {
 	s.described = append(s.described, drawing{title: title, detail: detail, zones: zones})
 }
 
+// DescribeAPI shows, in [Cloud.Mermaid], a TCP service outside the network that the set's members and some CIDRs call.
+func (s *FirewallSet) DescribeAPI(title string, port int, from ...string) {
+	s.apis = append(s.apis, outsideAPI{title: title, port: port, from: from})
+}
+
+type outsideAPI struct {
+	title string
+	port  int
+	from  []string
+}
+
 // Mermaid draws the cloud's networks as a Mermaid flowchart: what runs in them,
-// and who may reach whom on which port. Thick arrows go through a balancer; dotted ones are egress.
+// and who may reach whom on which port. Thick arrows go through a balancer; dotted ones are outgoing.
 func (c *Cloud) Mermaid() string {
 	chart := mermaid.New()
 	for _, network := range c.networks {
-		graph := graph{chart: chart, network: network, sets: map[*FirewallSet]*mermaid.Node{}, members: map[*member]*mermaid.Node{}}
+		graph := graph{chart: chart, network: network, sets: map[*FirewallSet][]*mermaid.Node{}}
 		graph.draw()
 	}
 	return chart.String()
@@ -40,8 +51,8 @@ type graph struct {
 	chart   *mermaid.Chart
 	network *Network
 	box     *mermaid.Node
-	sets    map[*FirewallSet]*mermaid.Node
-	members map[*member]*mermaid.Node
+	// sets holds what stands for each firewall set: the boxes of its members.
+	sets map[*FirewallSet][]*mermaid.Node
 }
 
 func (g *graph) draw() {
@@ -52,7 +63,7 @@ func (g *graph) draw() {
 	}
 	g.box = g.chart.Root.Group(fmt.Sprintf("network %s, %s, %s", node.IDOf(network), where, network.cloud.Region()))
 	for _, pair := range network.pairs {
-		g.box.Add(mermaid.Note, "subnets "+node.IDOf(pair).String(), zoneLine(pair.spec.Zones), natLine(pair.spec.NAT))
+		g.box.Add(mermaid.Note, "subnets "+node.IDOf(pair).String(), zoneLine(pair.spec.Zones), pair.natLine())
 	}
 	g.drawMembers()
 	for _, balancer := range network.balancers {
@@ -69,53 +80,80 @@ func (g *graph) drawMembers() {
 		clusters[cluster] = g.box.Group("cluster " + node.IDOf(cluster).String())
 		api := clusters[cluster].Add(mermaid.Round, "Kubernetes API", literal.ReplaceTokens(cluster.spec.Version, "?"), zoneLine(cluster.spec.Zones))
 		for _, source := range cluster.spec.APIFrom {
-			g.chart.Link(g.peer(RulePeer{CIDR: source.String()}), api, mermaid.Solid, "tcp", "443")
+			g.link(g.peer(RulePeer{CIDR: source.String()}), []*mermaid.Node{api}, mermaid.Solid, TCP, "443")
 		}
 	}
-	sharers := map[*FirewallSet]int{}
+	roles := map[*FirewallSet][]*member{}
 	for _, m := range g.network.members {
-		if m.drawing.cluster == nil {
-			sharers[m.sets[0]]++
-		}
-	}
-	for _, m := range g.network.members {
-		parent := clusters[m.drawing.cluster]
-		if parent == nil {
-			// Machines that share their rules are drawn in one frame, which takes the arrows.
-			set := m.sets[0]
-			if sharers[set] > 1 && g.sets[set] == nil {
-				g.sets[set] = g.box.Group(set.id.String())
-			}
-			parent = cmp.Or(g.sets[set], g.box)
-			g.members[m] = m.drawing.addTo(parent)
-			g.sets[set] = cmp.Or(g.sets[set], g.members[m])
+		if frame := clusters[m.drawing.cluster]; frame != nil {
+			g.stand(frame.Add(mermaid.Box, m.drawing.lines()...), m.sets...)
 		} else {
-			g.members[m] = m.drawing.addTo(parent)
+			roles[m.sets[0]] = append(roles[m.sets[0]], m)
 		}
 	}
 	for _, set := range g.network.sets {
-		if len(set.described) > 0 && g.sets[set] == nil {
-			g.sets[set] = g.box.Group(set.id.String())
-		}
-		for _, described := range set.described {
-			described.addTo(g.box.Nearest(g.sets[set]))
-		}
+		g.drawRole(set, roles[set])
 	}
-	for _, m := range g.network.members {
-		for i, set := range m.sets {
-			if i > 0 || m.drawing.cluster != nil {
-				g.chart.Link(g.set(set), g.members[m], mermaid.Plain, "applies to", "")
-			}
+}
+
+// drawRole draws the machines that share their rules as one box.
+// A set that only some of them are in gets a second box, of those alone.
+func (g *graph) drawRole(role *FirewallSet, members []*member) {
+	for _, described := range role.described {
+		members = append(members, &member{drawing: described, sets: []*FirewallSet{role}})
+	}
+	if len(members) == 0 {
+		return
+	}
+	whole := g.box.Add(mermaid.Box, boxLines(role.id.String(), members)...)
+	for _, set := range g.network.sets {
+		in := slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !slices.Contains(m.sets, set) })
+		if len(in) == len(members) {
+			g.stand(whole, set)
+		} else if len(in) > 0 {
+			g.stand(g.box.Add(mermaid.Box, append(boxLines(set.id.String(), in), "also in "+role.id.String())...), set)
 		}
 	}
 }
 
-func (d drawing) addTo(parent *mermaid.Node) *mermaid.Node {
-	public := ""
-	if d.public {
-		public = "public address"
+func boxLines(title string, members []*member) []string {
+	if len(members) == 1 {
+		return members[0].drawing.lines()
 	}
-	return parent.Add(mermaid.Box, d.title, d.detail, zoneLine(d.zones), public)
+	const most = 6
+	lines := []string{title}
+	for _, m := range members[:min(len(members), most)] {
+		parts := m.drawing.lines()
+		lines = append(lines, parts[0]+": "+strings.Join(parts[1:], ", "))
+	}
+	if len(members) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(members)-most))
+	}
+	return lines
+}
+
+func (g *graph) stand(shape *mermaid.Node, sets ...*FirewallSet) {
+	for _, set := range sets {
+		if !slices.Contains(g.sets[set], shape) {
+			g.sets[set] = append(g.sets[set], shape)
+		}
+	}
+}
+
+func (g *graph) link(from, to []*mermaid.Node, arrow mermaid.Arrow, protocol Protocol, ports string) {
+	for _, start := range from {
+		for _, end := range to {
+			g.chart.Link(start, end, arrow, string(protocol), ports)
+		}
+	}
+}
+
+func (d drawing) lines() []string {
+	lines := []string{d.title, d.detail, zoneLine(d.zones)}
+	if d.public {
+		lines = append(lines, "public address")
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 func (g *graph) drawBalancer(balancer *LoadBalancer) {
@@ -123,20 +161,27 @@ func (g *graph) drawBalancer(balancer *LoadBalancer) {
 	if balancer.spec.Public {
 		kind = "public balancer "
 	}
-	shape := g.box.Add(mermaid.Hexagon, kind+node.IDOf(balancer).String(), zoneLine(balancer.spec.Zones))
+	shape := []*mermaid.Node{g.box.Add(mermaid.Hexagon, kind+node.IDOf(balancer).String(), zoneLine(balancer.spec.Zones))}
 	targets := slices.SortedFunc(slices.Values(balancer.targets), func(a, b *LoadBalancerTarget) int { return a.spec.Port - b.spec.Port })
 	for _, target := range targets {
-		protocol := string(target.spec.Protocol)
+		protocol := target.spec.Protocol
 		for _, source := range target.spec.From {
-			g.chart.Link(g.peer(source), shape, mermaid.Thick, protocol, fmt.Sprint(target.spec.Port))
+			g.link(g.peer(source), shape, mermaid.Thick, protocol, fmt.Sprint(target.spec.Port))
 		}
 		for _, host := range target.members {
-			g.chart.Link(shape, g.set(host.Firewall()), mermaid.Thick, protocol, fmt.Sprint(target.spec.TargetPort))
+			g.link(shape, g.set(host.Firewall()), mermaid.Thick, protocol, fmt.Sprint(target.spec.TargetPort))
 		}
 	}
 }
 
 func (g *graph) drawRules(set *FirewallSet) {
+	for _, api := range set.apis {
+		shape, port := []*mermaid.Node{g.chart.Outside(api.title)}, fmt.Sprint(api.port)
+		g.link(g.set(set), shape, mermaid.Dotted, TCP, port)
+		for _, source := range api.from {
+			g.link(g.peer(RulePeer{ID: node.NewID("a late range"), CIDR: source}), shape, mermaid.Solid, TCP, port)
+		}
+	}
 	rules := slices.SortedFunc(maps.Values(set.rules), func(a, b RuleSpec) int {
 		return cmp.Or(cmp.Compare(a.Protocol, b.Protocol), a.Ports.From-b.Ports.From, cmp.Compare(a.ID.String(), b.ID.String()))
 	})
@@ -148,30 +193,34 @@ func (g *graph) drawRules(set *FirewallSet) {
 		switch {
 		case rule.implied:
 		case rule.Direction == Ingress:
-			g.chart.Link(g.peer(rule.Peer), g.set(set), mermaid.Solid, string(rule.Protocol), ports)
+			g.link(g.peer(rule.Peer), g.set(set), mermaid.Solid, rule.Protocol, ports)
 		default:
-			g.chart.Link(g.set(set), g.peer(rule.Peer), mermaid.Dotted, string(rule.Protocol), ports)
+			g.link(g.set(set), g.peer(rule.Peer), mermaid.Dotted, rule.Protocol, ports)
 		}
 	}
 }
 
-func (g *graph) set(set *FirewallSet) *mermaid.Node {
+// set draws a set that has no members here as a box of its own.
+func (g *graph) set(set *FirewallSet) []*mermaid.Node {
 	if g.sets[set] == nil {
-		g.sets[set] = g.box.Add(mermaid.Box, "firewall set "+set.id.String())
+		g.stand(g.box.Add(mermaid.Box, "firewall set "+set.id.String()), set)
 	}
 	return g.sets[set]
 }
 
-func (g *graph) peer(peer RulePeer) *mermaid.Node {
+func (g *graph) peer(peer RulePeer) []*mermaid.Node {
+	label := peer.CIDR
 	switch {
 	case peer.Set != nil:
 		return g.set(peer.Set)
 	case peer.CIDR == string(Anywhere):
-		return g.chart.Outside("the internet")
+		label = "the internet"
 	case literal.HasToken(peer.CIDR):
-		return g.chart.Outside(strings.TrimPrefix(peer.ID.String(), "late_"))
+		label = strings.TrimPrefix(peer.ID.String(), "late_")
+	case peer.CIDR == g.network.spec.CIDR.String():
+		label = "the whole network, " + peer.CIDR
 	}
-	return g.chart.Outside(peer.CIDR)
+	return []*mermaid.Node{g.chart.Outside(label)}
 }
 
 func zoneLine(zones []Zone) string {
@@ -184,9 +233,13 @@ func zoneLine(zones []Zone) string {
 	return "zones " + zoneKeys(zones)
 }
 
-func natLine(nat NAT) string {
-	if nat == "" {
+func (p *SubnetPair) natLine() string {
+	switch nat := p.spec.NAT; {
+	case nat == "":
 		return "existing"
+	case nat != NATNone && p.network.cloud.traits.RegionalSubnets:
+		return "NAT: regional"
+	default:
+		return "NAT: " + string(nat)
 	}
-	return "NAT: " + string(nat)
 }

@@ -117,6 +117,9 @@ func NewNodePool(cluster *Cluster, id string, config NodePoolConfig) (*NodePool,
 		makeIdentity(&pool.Base)
 		pool.result = build(&pool.Base)
 		pool.drawing = drawing{title: id, detail: fmt.Sprintf("%s × %s", spec.Size, spec.Machine), zones: spec.Zones, cluster: cluster}
+		if pool.result.SizePerZone {
+			pool.drawing.detail += " in each zone"
+		}
 		network.members = append(network.members, &pool.member)
 	}))
 }

@@ -13,6 +13,7 @@ public_zone_id: Z0123456789ABCDEFGHIJ
 provider_domain: example.net
 oauth_certificate: oauth-tls
 access: PublicAndPrivate
+api_from: [0.0.0.0/0]
 pools:
   web: {zones: [a, b], size: {min: 2, max: 8}, instance_type: m6i.xlarge}
   batch: {zones: [b], size: {min: 1}, arch: arm64, drain_timeout: unlimited, labels: {gpu: "false"}, taints: [{key: batch}]}

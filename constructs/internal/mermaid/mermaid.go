@@ -27,7 +27,6 @@ const (
 	Solid  Arrow = "-->"
 	Thick  Arrow = "==>"
 	Dotted Arrow = "-.->"
-	Plain  Arrow = "-.-"
 )
 
 // A Chart is a flowchart from left to right.
@@ -81,14 +80,6 @@ func (n *Node) Add(shape Shape, lines ...string) *Node {
 // Group puts a frame in the frame.
 func (n *Node) Group(title string) *Node { return n.Add("", title) }
 
-// Nearest returns inner if it is a frame, and otherwise n.
-func (n *Node) Nearest(inner *Node) *Node {
-	if inner.shape == "" {
-		return inner
-	}
-	return n
-}
-
 // Outside returns the one node with this label that is in no frame.
 func (c *Chart) Outside(label string) *Node {
 	if c.outside[label] == nil {
@@ -120,18 +111,31 @@ func (c *Chart) String() string {
 		child.write(&text, "  ")
 	}
 	for _, joined := range c.links {
-		var lines []string
-		for _, heading := range joined.headings {
-			lines = append(lines, strings.TrimSpace(heading+" "+strings.Join(joined.items[heading], ", ")))
+		if joined.ends != joined.from.loop() {
+			fmt.Fprintf(&text, "  %s %s|\"%s\"| %s\n", joined.from.id, joined.arrow, label(joined.lines()), joined.to.id)
 		}
-		fmt.Fprintf(&text, "  %s %s|\"%s\"| %s\n", joined.from.id, joined.arrow, label(lines), joined.to.id)
 	}
 	return text.String()
 }
 
+func (l *link) lines() []string {
+	var lines []string
+	for _, heading := range l.headings {
+		lines = append(lines, strings.TrimSpace(heading+" "+strings.Join(l.items[heading], ", ")))
+	}
+	return lines
+}
+
+// loop is the link from a node to itself. It is written inside the node, as Mermaid lays its label over others.
+func (n *Node) loop() ends { return ends{n, n, Solid} }
+
 func (n *Node) write(text *strings.Builder, indent string) {
 	if n.shape != "" {
-		fmt.Fprintf(text, "%s%s"+string(n.shape)+"\n", indent, n.id, label(n.lines))
+		lines := n.lines
+		if loop := n.chart.linked[n.loop()]; loop != nil {
+			lines = slices.Concat(lines, []string{"among themselves:"}, loop.lines())
+		}
+		fmt.Fprintf(text, "%s%s"+string(n.shape)+"\n", indent, n.id, label(lines))
 		return
 	}
 	fmt.Fprintf(text, "%ssubgraph %s[\"%s\"]\n", indent, n.id, label(n.lines))

@@ -13,10 +13,11 @@ func TestLabelsStayTextAndParallelLinksMerge(t *testing.T) {
 		chart.Link(chart.Outside("office"), web, mermaid.Solid, "tcp", port)
 	}
 	chart.Link(chart.Outside("office"), web, mermaid.Solid, "icmp", "")
+	chart.Link(web, web, mermaid.Solid, "udp", "53")
 
 	const want = `flowchart LR
   subgraph n1["net"]
-    n2["#60;b#62;#34;x#34;<br/>#96;#35;#37;#37;"]
+    n2["#60;b#62;#34;x#34;<br/>#96;#35;#37;#37;<br/>among themselves:<br/>udp 53"]
   end
   n3(["office"])
   n3 -->|"tcp 22, 80<br/>icmp"| n2

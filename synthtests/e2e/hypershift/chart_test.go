@@ -77,7 +77,7 @@ func everyOptionIsAccepted(t *testing.T, k *harness.Kubernetes) {
 			},
 		},
 		"a provider domain with an OAuth certificate, and GitHub teams": {
-			harness.Edits{"provider_domain": "example.net", "oauth_certificate": "tls", "api_from": "", "github": `{teams: [acme/a, acme/b], client_id: "1234567"}`},
+			harness.Edits{"provider_domain": "example.net", "oauth_certificate": "tls", "api_from": "[0.0.0.0/0]", "github": `{teams: [acme/a, acme/b], client_id: "1234567"}`},
 			map[string]string{
 				cluster + "services[0].servicePublishingStrategy.route.hostname":               "api-dev-shop-options.example.net",
 				cluster + "configuration.apiServer.servingCerts.namedCertificates[*].names[*]": "oauth-dev-shop-options.example.net",
@@ -128,7 +128,7 @@ func everyOptionIsAccepted(t *testing.T, k *harness.Kubernetes) {
 }
 
 func fieldsDocumentedAsImmutableAre(t *testing.T, k *harness.Kubernetes) {
-	base := harness.Edits{"cluster": "fixed", "api_from": "", "public_zone_id": "Z1", "pools.workers.instance_type": ""}
+	base := harness.Edits{"cluster": "fixed", "api_from": "[0.0.0.0/0]", "public_zone_id": "Z1", "pools.workers.instance_type": ""}
 	must(submit(t, k, base))
 	maps.Copy(base, harness.Edits{
 		"fips": "true", "management.oidc_bucket": "other", "domain": "example.org", "public_zone_id": "Z2", "provider_domain": "example.net",
