@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/plinth-infra/plinth/synthtests/review"
@@ -18,10 +19,19 @@ func TestAReplacementSpreadsThroughReferencesAndItsCauseComesFirst(t *testing.T)
 		"aws_vpc.main": review.Replace, "aws_subnet.a": review.Replace,
 		"aws_route_table.a": review.Replace, "aws_route_table_association.a": review.Replace,
 	})
-	if first := report.Changes[0]; first.Address != "aws_vpc.main" || first.Consequent || !report.Changes[1].Consequent {
+	if report.Changes[0].Address != "aws_vpc.main" || report.Changes[len(report.Changes)-1].Address != "aws_route_table_association.a" {
 		t.Errorf("the cause does not lead:\n%s", report.Text())
 	}
 	expectText(t, report.Text(), `cidr_block: "10.0.0.0/16" → "10.0.0.0/17" (forces replacement)`, "vpc_id follows aws_vpc.main.id")
+}
+
+func TestCreateBeforeDestroySpreadsToWhatItsHolderDependsOn(t *testing.T) {
+	blocks := strings.Replace(network, `"10.0.1.0/24"`, `"10.0.1.0/24", "lifecycle": {"create_before_destroy": true}`, 1)
+	for _, change := range edit(t, blocks, "10.0.0.0/16", "10.0.0.0/17").Changes {
+		if want := change.Address == "aws_vpc.main" || change.Address == "aws_subnet.a"; change.CreateFirst != want {
+			t.Errorf("%s: CreateFirst is %v", change.Address, change.CreateFirst)
+		}
+	}
 }
 
 func TestAnUpdateSpreadsNowhere(t *testing.T) {

@@ -33,13 +33,13 @@ func (r *Report) text(paint func(string, ...color.Attribute) string) string {
 	}
 	out.WriteString(paint(r.Summary(), color.Bold) + "\n")
 	for _, s := range sections {
-		fmt.Fprintf(&out, "\n%s\n", paint(fmt.Sprintf("%s (%d)", s.title, len(s.entries)), color.Bold, colors[s.tone]))
+		fmt.Fprintf(&out, "\n%s\n", paint(s.heading(), color.Bold, colors[s.tone]))
 		for _, e := range s.entries {
 			out.WriteString("  ")
 			if several {
 				out.WriteString(paint(printable(e.stack)+": ", color.Faint))
 			}
-			out.WriteString(paint(printable(e.subject), colors[s.tone]) + "\n")
+			out.WriteString(paint(printable(e.subject), colors[s.tone]) + e.aside + "\n")
 			if e.advice != "" {
 				fmt.Fprintf(&out, "      %s\n", e.advice)
 			}
@@ -67,9 +67,9 @@ func (r *Report) Markdown() string {
 	fmt.Fprintf(&out, "\n\n**%s**\n", r.Summary())
 	for i, s := range sections {
 		if s.tone == calm {
-			fmt.Fprintf(&out, "\n<details><summary>%s (%d)</summary>\n\n", s.title, len(s.entries))
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n\n", s.heading())
 		} else {
-			fmt.Fprintf(&out, "\n### %s %s (%d)\n\n", marks[s.tone], s.title, len(s.entries))
+			fmt.Fprintf(&out, "\n### %s %s\n\n", marks[s.tone], s.heading())
 		}
 		// One long section must leave some room for those after it.
 		limit := maxMarkdown - 2000*(len(sections)-1-i)
@@ -93,6 +93,7 @@ func (e entry) markdown(withStack bool) string {
 	if withStack {
 		item += " in " + code(e.stack)
 	}
+	item += e.aside
 	if e.advice != "" {
 		item += ". " + e.advice
 	}

@@ -53,6 +53,7 @@ var holdings = map[string]string{
 	"google_compute_region_disk":   "the disk's data",
 	"google_container_cluster":     "the cluster and all its objects",
 	"google_sql_database_instance": "the database",
+	"random_bytes":                 "the key, and the means to read what it encrypts",
 	"google_storage_bucket":        "the bucket's objects",
 }
 
@@ -75,7 +76,7 @@ var restarters = map[string][]string{
 
 func holding(r *plan.Resource) string {
 	switch {
-	case r.Type == "random_bytes" && strings.Contains(r.Address, "etcd_key"):
+	case r.Type == "random_bytes" && strings.Contains(r.Address, "etcd"):
 		return "the etcd key, without which the cluster's secrets cannot be read"
 	case r.Type == "helm_release" && !hosted.Values(r.Body).IsZero():
 		return "the hosted cluster and all its objects"
@@ -86,10 +87,10 @@ func holding(r *plan.Resource) string {
 }
 
 // destructionHazards are those of destroying the deployed resource, for good or to replace it.
-func destructionHazards(deployed *plan.Resource, verb string) []Hazard {
+func destructionHazards(deployed *plan.Resource) []Hazard {
 	var found []Hazard
 	if held := holding(deployed); held != "" {
-		found = append(found, Hazard{DataLoss, verb + " " + held})
+		found = append(found, Hazard{DataLoss, "destroys " + held})
 	}
 	if deployed.Body.Get("deletion_protection").IsTrue() || deployed.Body.Get("enable_deletion_protection").IsTrue() {
 		found = append(found, Hazard{Refused, "its deletion protection stops the apply, after what depends on it is destroyed"})
@@ -98,7 +99,10 @@ func destructionHazards(deployed *plan.Resource, verb string) []Hazard {
 }
 
 func deletionHazards(r *plan.Resource) []Hazard {
-	found := destructionHazards(r, "destroys")
+	found := destructionHazards(r)
+	if rollers[r.Type] != nil {
+		found = append(found, Hazard{Rolls, "all its machines are deleted"})
+	}
 	if r.Lifecycle("prevent_destroy") {
 		found = append(found, Hazard{Unprotected, "its prevent_destroy is deleted with it, so Terraform will not stop this"})
 	}
@@ -109,7 +113,7 @@ func hazards(r *plan.Resource) []Hazard {
 	var found []Hazard
 	switch r.Effect {
 	case effects.Replace:
-		found = slices.Concat(destructionHazards(r.Was, "destroys"), replacementHazards(r))
+		found = slices.Concat(destructionHazards(r.Was), replacementHazards(r))
 	case effects.Unknown:
 		if held := holding(r.Was); held != "" {
 			found = append(found, Hazard{DataLoss, "may destroy " + held})

@@ -22,13 +22,19 @@ type section struct {
 	title   string
 	tone    tone
 	entries []entry
+	// findings counts what the entries hold, where that is not one each.
+	findings int
+}
+
+func (s section) heading() string {
+	return fmt.Sprintf("%s (%d)", s.title, max(s.findings, len(s.entries)))
 }
 
 type entry struct {
 	stack, subject string
-	// advice is plinth's own words; details may quote the config.
-	advice  string
-	details []string
+	// aside and advice are plinth's own words; details may quote the config.
+	aside, advice string
+	details       []string
 }
 
 // maxDetails keeps one resource from filling the screen. JSON has every reason.
@@ -47,7 +53,7 @@ var headings = map[Action]struct {
 }
 
 func (r *Report) outline() []section {
-	exposed := section{title: "Exposure", tone: caution}
+	exposed := section{title: "Exposure", tone: caution, findings: len(r.Exposures)}
 	for _, exposure := range r.Exposures {
 		if exposure.Internet {
 			exposed.tone = danger
@@ -105,9 +111,9 @@ func (r *Report) actionSection(action Action) section {
 		if change.Action != action {
 			continue
 		}
-		e := entry{stack: change.Stack, subject: change.Address}
-		if action != Delete { // Its only reason is a rename, which has a section.
-			e.details = change.Reasons
+		e := entry{stack: change.Stack, subject: change.Address, details: change.gist}
+		if change.CreateFirst {
+			e.aside = " (new one first)"
 		}
 		s.entries = append(s.entries, e)
 	}

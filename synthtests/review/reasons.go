@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/plinth-infra/plinth/synthtests/review/internal/effects"
+	"github.com/plinth-infra/plinth/synthtests/review/internal/expr"
 	"github.com/plinth-infra/plinth/synthtests/review/internal/plan"
 	"github.com/plinth-infra/plinth/synthtests/review/internal/value"
 )
@@ -22,25 +23,31 @@ func changeOf(r *plan.Resource) (change Change, changed bool) {
 	if r.Effect == effects.None && !moved {
 		return Change{}, false
 	}
-	change = Change{Address: r.Address, Action: actions[r.Effect], Hazards: hazards(r), Consequent: len(r.Edits) > 0}
-	var decisive, lesser []string
+	change = Change{
+		Address: r.Address, Action: actions[r.Effect], Hazards: hazards(r),
+		CreateFirst: r.CreateFirst && r.Effect == effects.Replace, depth: r.Depth,
+	}
+	var lesser []string
 	for _, cause := range r.Causes {
-		decisive = append(decisive, value.Readable(cause))
+		change.gist = append(change.gist, value.Readable(cause))
 	}
 	for _, edit := range r.Edits {
 		if edit.Effect == r.Effect {
-			decisive = append(decisive, describe(edit)...)
-			change.Consequent = change.Consequent && follows(edit.Old, edit.New)
+			change.gist = append(change.gist, describe(edit)...)
 		} else {
 			lesser = append(lesser, describe(edit)...)
 		}
 	}
-	if r.Effect == effects.Replace && r.CreateFirst {
-		decisive = append(decisive, "the new one is created before the old one is destroyed")
-	}
-	change.Reasons = slices.Compact(slices.Concat(decisive, lesser))
 	if moved {
-		change.Reasons = append(change.Reasons, "moved from "+r.Was.Address)
+		change.gist = append(change.gist, "moved from "+r.Was.Address)
+	}
+	change.gist = slices.Compact(change.gist)
+	change.Reasons = slices.Concat(change.gist, slices.Compact(lesser))
+	if r.Effect != effects.Replace {
+		change.gist = change.Reasons
+	}
+	if change.CreateFirst {
+		change.Reasons = append(change.Reasons, "the new one is created before the old one is destroyed")
 	}
 	return change, true
 }
@@ -74,7 +81,7 @@ func differences(label string, before, after value.Value, secret bool) []string 
 		slices.Sort(awaited)
 		return []string{label + " follows " + clip(strings.Join(slices.Compact(awaited), ", "))}
 	}
-	if secret {
+	if secret || strings.Contains(before.Text+after.Text, expr.Sensitive) && document(after).Kind != value.Object {
 		return []string{label + " changes (sensitive)"}
 	}
 	var lines []string

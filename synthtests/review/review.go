@@ -47,8 +47,13 @@ type Change struct {
 	Reasons []string
 	// Hazards are the consequences that the action alone does not show.
 	Hazards []Hazard
-	// Consequent is set if the resource changes only because something that it refers to does.
-	Consequent bool
+	// CreateFirst is set if a replacement is created before the old resource is destroyed.
+	CreateFirst bool
+
+	// depth puts causes before their consequences.
+	depth int
+	// gist is the reasons that people need. What else changes in a replaced resource hardly matters.
+	gist []string
 }
 
 // Exposure is something that the new version opens and the old one did not.
@@ -111,7 +116,7 @@ func (c Change) rank() []int {
 	for _, hazard := range c.Hazards {
 		worstHazard = min(worstHazard, slices.Index(hazardOrder, hazard.Kind))
 	}
-	return []int{slices.Index(worstFirst, c.Action), worstHazard, first(!c.Consequent)}
+	return []int{slices.Index(worstFirst, c.Action), worstHazard, c.depth}
 }
 
 // first sorts what holds before what does not.
@@ -184,9 +189,8 @@ func (r *Report) add(stack string, p *plan.Plan, before, after *tfconfig.Config)
 		return
 	}
 	if was, is := stateLocation(before), stateLocation(after); was != is {
-		r.Changes = append(r.Changes, Change{Stack: stack, Address: "terraform.backend", Action: Unknown, Reasons: []string{
-			fmt.Sprintf("the state moves from %s to %s; unless it is migrated, everything is created again", was, is),
-		}})
+		reasons := []string{fmt.Sprintf("the state moves from %s to %s; unless it is migrated, everything is created again", was, is)}
+		r.Changes = append(r.Changes, Change{Stack: stack, Address: "terraform.backend", Action: Unknown, Reasons: reasons, gist: reasons})
 	}
 	if len(p.ChangedOutputs) > 0 {
 		note("outputs that change: %s", strings.Join(p.ChangedOutputs, ", "))

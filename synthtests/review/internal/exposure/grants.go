@@ -112,9 +112,16 @@ func googleStatement(r *plan.Resource, members []string) statement {
 
 func vaultStatements(holder, document string) []statement {
 	var found []statement
+	add := func(path string, capabilities []string) {
+		found = append(found, statement{holder: holder, deny: slices.Contains(capabilities, "deny"), actions: capabilities, resources: []string{path}})
+	}
+	// Vault takes a policy as JSON or as HCL.
+	tree, _ := value.Decode([]byte(document))
+	for _, path := range tree.Get("path").Keys() {
+		add(path, tree.Get("path").Fields[path].Get("capabilities").Texts())
+	}
 	for _, match := range vaultPath.FindAllStringSubmatch(document, -1) {
-		capabilities := word.FindAllString(match[2], -1)
-		found = append(found, statement{holder: holder, deny: slices.Contains(capabilities, "deny"), actions: capabilities, resources: match[1:2]})
+		add(match[1], word.FindAllString(match[2], -1))
 	}
 	if found == nil {
 		return unreadable(holder, document)

@@ -21,6 +21,9 @@ const (
 	maxExpandedDepth = 200
 )
 
+// Sensitive starts the name of a value that the configuration marks as sensitive.
+const Sensitive = "sensitive value #"
+
 // Resolver returns the value of a reference, given as its steps.
 type Resolver func(path []string) (value.Value, error)
 
@@ -197,7 +200,7 @@ func (e *evaluation) call(name string, arguments value.Value) value.Value {
 			if e.secrets[secret] == 0 {
 				e.secrets[secret] = len(e.secrets) + 1
 			}
-			return value.Symbol(fmt.Sprintf("sensitive value %d", e.secrets[secret]), value.Stable)
+			return value.Symbol(fmt.Sprint(Sensitive, e.secrets[secret]), value.Stable)
 		case "tolist", "tomap", "tostring", "nonsensitive":
 			return arguments.Items[0]
 		}

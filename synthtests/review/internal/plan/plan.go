@@ -36,6 +36,8 @@ type Resource struct {
 	// Ignored lists the changed attributes that ignore_changes holds back.
 	Ignored     []string
 	CreateFirst bool
+	// Depth is how many changing resources lie in the longest chain of references above this one.
+	Depth int
 
 	provider value.Value
 }

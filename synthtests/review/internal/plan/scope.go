@@ -54,6 +54,7 @@ type node struct {
 	resource *Resource
 	source   *dataSource
 	uses     []*node
+	depth    int // as [Resource.Depth], counting itself
 }
 
 func newScope(common *common, config *tfconfig.Config) *scope {
@@ -101,10 +102,21 @@ func (s *scope) node(address string) (*node, error) {
 	err := s.fill(n, s.config.Blocks[address])
 	s.chain--
 	n.done = true
+	n.measureDepth()
 	if _, placed := errors.AsType[*SideError](err); err != nil && !placed {
 		err = &SideError{Old: s.prior == nil, Address: address, Err: err}
 	}
 	return n, err
+}
+
+func (n *node) measureDepth() {
+	for _, used := range n.uses {
+		n.depth = max(n.depth, used.depth)
+	}
+	if r := n.resource; r != nil && r.Effect != effects.None {
+		r.Depth = n.depth
+		n.depth++
+	}
 }
 
 func (s *scope) fill(n *node, block value.Value) (err error) {
@@ -151,8 +163,11 @@ func (s *scope) use(user *node, path []string) (*node, []string, error) {
 		return nil, nil, nil
 	}
 	n, err := s.node(address)
+	if err != nil {
+		return nil, nil, err
+	}
 	user.uses = append(user.uses, n)
-	return n, path[length:], err
+	return n, path[length:], nil
 }
 
 func (s *scope) resolve(user *node, path []string) (value.Value, error) {
