@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -104,9 +105,9 @@ func expectSet(t *testing.T, what string, got []string, want ...string) {
 func keys[V any](entries map[string]V) []string { return slices.Collect(maps.Keys(entries)) }
 
 func manyTags(count int) string {
-	text := "{"
-	for i := range count {
-		text += "tag" + strconv.Itoa(10+i) + ": x, "
+	entries := make([]string, count)
+	for i := range entries {
+		entries[i] = "tag" + strconv.Itoa(10+i) + ": x"
 	}
-	return text + "}"
+	return "{" + strings.Join(entries, ", ") + "}"
 }

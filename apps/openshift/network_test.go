@@ -149,7 +149,7 @@ func TestOutputsNameWhatTheInstallerReads(t *testing.T) {
 	s := synth(t, edits{masters + "zones": "[us-east-1b, us-east-1a]", "compute": workersIn("us-east-1a")})
 	got := map[string]string{}
 	for _, output := range s.Outputs() {
-		got[output.Name] = strings.Join(strings.Fields(string(output.JSON("value"))), "")
+		got[output.Name] = strings.Join(strings.Fields(output.JSON("value")), "")
 	}
 	expect(t, "outputs", got, map[string]string{
 		"ami_id":       `"ami-0123456789abcdef0"`,

@@ -196,7 +196,7 @@ func (p *Preflight) planPool(draft *node.Draft, pool PoolNeeds) func() {
 	if pool.ID == "" {
 		return func() {}
 	}
-	if !literal.HasToken(pool.ID) && !(strings.HasPrefix(pool.ID, "ipv4pool-") && names.IsWord(pool.ID)) {
+	if !literal.HasToken(pool.ID) && (!strings.HasPrefix(pool.ID, "ipv4pool-") || !names.IsWord(pool.ID)) {
 		draft.Addf("Pool.ID", "%q is not a pool's ID such as ipv4pool-ec2-0123456789abcdef0", pool.ID)
 	}
 	if len(pool.OwnTags) == 0 {

@@ -55,7 +55,7 @@ func TestEachCertificateIsOneAuthorityWhateverSurroundsIt(t *testing.T) {
 	}
 	for bundle, want := range map[string]string{
 		"":                                      start + end,
-		" \n\n":                                 start + end,
+		"\t\n\n":                                start + end,
 		first:                                   trusting(first),
 		strings.ReplaceAll(first, "\n", "\r\n"): trusting(first),
 		"# Ours\n" + first + "\n\n# Theirs\n" + second + "\nThe end.\n": trusting(first, second),
