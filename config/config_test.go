@@ -220,6 +220,17 @@ func TestColonsStayInWordsInsideBraces(t *testing.T) {
 	})
 }
 
+func TestAStrippedScriptKeepsItsLastSpaces(t *testing.T) {
+	expect(t, "a.yaml", "version: |-\n  a \n  b  \n\nport: 1\n", settings{Port: 1, Version: "a \nb  "})
+	expect(t, "a.yaml", "groups:\n  web:\n    script: >-\n      a\n    memory: 1\n", settings{Groups: map[string]group{"web": {Script: "a", Memory: 1}}})
+}
+
+func TestAKeyThatOnlyEndsLikeAMergeKeyMergesNothing(t *testing.T) {
+	if _, _, err := config.Parse[settings]("a.yaml", []byte("groups:\n  a<<: {web: {}}\n")); err == nil || !strings.Contains(err.Error(), "line 2 ends in <<") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTabsStayInScripts(t *testing.T) {
 	expect(t, "a.yaml", "port:\t1\t# c\nversion: |\n  a\tb\n  \tc: d\n", settings{Port: 1, Version: "a\tb\n\tc: d\n"})
 }

@@ -115,7 +115,14 @@ func (r *yamlReader) value(n ast.Node) *node {
 	case *ast.MappingKeyNode:
 		return r.value(n.Value)
 	case *ast.LiteralNode:
-		return r.value(n.Value)
+		text := r.value(n.Value)
+		// After |- or >-, the lexer drops the last line's trailing spaces with its line end.
+		if source := n.Value.Token.Origin; text.text != "" && strings.Contains(n.Start.Value, "-") {
+			rest := source[len(strings.TrimRight(source, " \n")):]
+			spaces, _, _ := strings.Cut(rest, "\n")
+			text.text = strings.TrimRight(text.text, " ") + spaces
+		}
+		return text
 	default:
 		text := strings.ReplaceAll(n.GetToken().Value, hiddenColon, ":")
 		r.read += len(text)
@@ -144,6 +151,8 @@ func (r *yamlReader) mapping(entries []*ast.MappingValueNode) *node {
 	for _, entry := range entries {
 		key, value, line := r.value(entry.Key), r.value(entry.Value), lineOf(entry.Key)
 		switch {
+		case entry.Key.IsMergeKey() && key.text != "<<":
+			return invalidf("the key on line %d ends in <<; put it in quotes", line)
 		case entry.Start.Type != token.MappingValueType:
 			return invalidf("%s on line %d is not `key: value`; put a space after a colon, and quote text that holds a comma", key, line)
 		case entry.Key.IsMergeKey() && value.kind == listKind:

@@ -71,7 +71,7 @@ func (v vm) userData(base *node.Base) *string {
 	switch text := cmp.Or(v.StartupScript, v.UserData); {
 	case text == "":
 		return nil
-	case !literal.HasToken(text) && !(utf8.ValidString(text) && norm.NFC.IsNormalString(text)):
+	case !literal.HasToken(text) && (!utf8.ValidString(text) || !norm.NFC.IsNormalString(text)):
 		// Terraform would normalise these bytes.
 		return new(base64.StdEncoding.EncodeToString([]byte(text)))
 	default:
