@@ -55,24 +55,20 @@ func (b *bench) withSize(name string, s subject) string {
 
 // scale checks that cost grows no faster than the number of resources.
 func (b *bench) scale() {
-	for _, cloud := range []struct {
-		name   string
-		groups int
-		adapt  func([]byte) []byte
-	}{
-		{"portable", 3, bytes.Clone},
-		{"portable on Google", 4, onGoogle},
-	} {
-		var sizes []subject
-		for _, factor := range []int{1, 10, 100} {
-			sizes = append(sizes, b.synth("portable", cloud.adapt(portableConfig(cloud.groups*factor, true))))
-		}
-		costs := b.measure(b.runs, sizes...)
-		for i, larger := range sizes[1:] {
-			growth := float64(b.stack(larger).Count("")) / float64(b.stack(sizes[i]).Count(""))
-			for _, q := range []quantity{wallTime, memory} {
-				b.table.add(b.withSize(cloud.name, larger), b.withSize("the same", sizes[i]), q, costs[i+1], costs[i], within(growth, 0))
-			}
+	b.growth("portable", bytes.Clone)
+	b.growth("portable on Google", onGoogle)
+}
+
+func (b *bench) growth(name string, adapt func(config []byte) []byte) {
+	var sizes []subject
+	for _, groups := range []int{3, 30, 300} {
+		sizes = append(sizes, b.synth("portable", adapt(portableConfig(groups, true))))
+	}
+	costs := b.measure(b.runs, sizes...)
+	for i, larger := range sizes[1:] {
+		resources := float64(b.stack(larger).Count("")) / float64(b.stack(sizes[i]).Count(""))
+		for _, q := range []quantity{wallTime, memory} {
+			b.table.add(b.withSize(name, larger), b.withSize("the same", sizes[i]), q, costs[i+1], costs[i], within(resources, 0))
 		}
 	}
 }
