@@ -222,7 +222,7 @@ func TestColonsStayInWordsInsideBraces(t *testing.T) {
 
 func TestAStrippedScriptKeepsItsLastSpaces(t *testing.T) {
 	expect(t, "a.yaml", "version: |-\n  a \n  b  \n\nport: 1\n", settings{Port: 1, Version: "a \nb  "})
-	expect(t, "a.yaml", "groups:\n  web:\n    script: >-\n      a\n    memory: 1\n", settings{Groups: map[string]group{"web": {Script: "a", Memory: 1}}})
+	expect(t, "a.yaml", "groups:\n  web:\n    script: >-\n      a\n    memory_gib: 1\n", settings{Groups: map[string]group{"web": {Script: "a", Memory: 1}}})
 }
 
 func TestAKeyThatOnlyEndsLikeAMergeKeyMergesNothing(t *testing.T) {

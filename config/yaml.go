@@ -151,7 +151,7 @@ func (r *yamlReader) mapping(entries []*ast.MappingValueNode) *node {
 	for _, entry := range entries {
 		key, value, line := r.value(entry.Key), r.value(entry.Value), lineOf(entry.Key)
 		switch {
-		case entry.Key.IsMergeKey() && key.text != "<<":
+		case entry.Key.IsMergeKey() && strings.TrimSpace(entry.Key.GetToken().Origin) != "<<":
 			return invalidf("the key on line %d ends in <<; put it in quotes", line)
 		case entry.Start.Type != token.MappingValueType:
 			return invalidf("%s on line %d is not `key: value`; put a space after a colon, and quote text that holds a comma", key, line)
