@@ -53,7 +53,7 @@ func TestANewVPCHasTheNamesThatTheClusterLooksFor(t *testing.T) {
 func TestAllThatTakesTagsIsOwnedAndHasTheUsersTags(t *testing.T) {
 	untaggable := []string{
 		"aws_route", "aws_route_table_association", "aws_vpc_dhcp_options_association", "aws_vpc_endpoint_route_table_association",
-		"aws_route53_record", "aws_iam_role_policy", "aws_lb_target_group_attachment", "aws_s3_bucket_public_access_block",
+		"aws_route53_record", "aws_iam_role_policy", "aws_lb_target_group_attachment", "aws_s3_bucket_public_access_block", "terraform_data",
 	}
 	want := snapshot.Attrs{"tags." + ownedTag: "owned", "tags.team": "platform"}
 	for _, resource := range synth(t, edgeZones, edits{"plinth.ami.region": "us-west-2"}).Resources("") {

@@ -94,9 +94,17 @@ type Group struct {
 	FormerIDs []string `yaml:"former_ids"`
 }
 
-// Size is a number of machines over all zones. Equal bounds give a fixed size.
+// Bounds is a number of machines over all zones. Equal bounds give a fixed size.
+type Bounds struct {
+	// Min is the fewest machines.
+	Min int `yaml:"min"`
+	// Max is the most machines. It defaults to the fewest.
+	Max *int `yaml:"max"`
+}
+
+// Size is a group's bounds, and what sizes it between them.
 type Size struct {
-	infra.Size
+	Bounds
 	// CPUTarget is the percentage of CPU use that an autoscaled group aims for; 60 by default.
 	CPUTarget int `yaml:"cpu_target"`
 	// External leaves the size to a controller outside Terraform. Such a group never rolls.
@@ -148,7 +156,7 @@ type Ingress struct {
 // Egress allows outgoing traffic.
 type Egress struct {
 	Traffic
-	// To lists CIDRs, and on AWS groups' names.
+	// To lists CIDRs, and on AWS groups' names. A name covers the group's internal balancer too.
 	To []string `yaml:"to"`
 }
 
@@ -160,7 +168,7 @@ type Kubernetes struct {
 	Zones []string `yaml:"zones"`
 	// APIFrom lists the CIDRs that may reach the API.
 	APIFrom []string `yaml:"api_from"`
-	// ServiceCIDR is 10.244.0.0/20 by default. Changing it replaces the cluster.
+	// ServiceCIDR is 10.244.0.0/20 by default. It cannot change later.
 	ServiceCIDR string `yaml:"service_cidr"`
 	// Admins are the ARNs of EKS's admins, each under a name. By default whoever first deploys is the admin.
 	Admins map[string]string `yaml:"admins"`
@@ -176,7 +184,7 @@ type Pool struct {
 	Zones   []string          `yaml:"zones"`
 	Machine infra.MachineType `yaml:"machine"`
 	// Size is required, and counts the nodes of all zones.
-	Size *infra.Size `yaml:"size"`
+	Size *Bounds `yaml:"size"`
 	// DiskGiB is 100 by default.
 	DiskGiB int `yaml:"disk_gib"`
 	// Spot nodes cost less, and the cloud may take them away.

@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/plinth-infra/plinth/constructs/infra"
@@ -30,13 +31,30 @@ func (a *app) addFirewalls() {
 	}
 }
 
+// extendEgress lets each rule that sends to a group reach its balancer too, which on AWS has a set of its own.
+func (a *app) extendEgress(group string, balancer *infra.FirewallSet) {
+	for _, name := range sorted(a.sets) {
+		for i, rule := range a.config.Groups[name].Egress {
+			// After a problem the rule may be bad, and has been reported.
+			if slices.Contains(rule.To, group) && a.Len() == 0 {
+				err := a.sets[name].AllowEgress(rule.with(balancer))
+				a.Nest(problem.At(problem.At("Groups", name)+".Egress", i), err)
+			}
+		}
+	}
+}
+
+func (t Traffic) with(peers ...infra.Peer) infra.Rule {
+	return infra.Rule{Protocol: t.Protocol, Ports: t.Ports, Peers: peers, Description: t.Description}
+}
+
 func (a *app) addRule(allow func(...infra.Rule) error, theirField, field, peersKey string, traffic Traffic, texts []string) {
 	if texts == nil {
 		a.Addf(field+"."+peersKey, "is required; list CIDRs or groups' names")
 	}
 	peers, renames := a.peers(theirField+".Peers", field+"."+peersKey, texts)
 	renames[theirField], renames[strings.TrimSuffix(theirField, "[0]")] = field, field
-	a.Nest(field, allow(infra.Rule{Protocol: traffic.Protocol, Ports: traffic.Ports, Peers: peers, Description: traffic.Description}), renames)
+	a.Nest(field, allow(traffic.with(peers...)), renames)
 }
 
 // peers reads CIDRs and groups' names. It also returns where in the config each peer is.

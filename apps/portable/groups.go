@@ -29,7 +29,7 @@ func (a *app) addGroup(at, name string, config Group) *infra.InstanceGroup {
 		controller = &infra.Controller{}
 	}
 	group, err := infra.NewInstanceGroup(a.subnets, name, infra.InstanceGroupConfig{
-		Zones: config.Zones, Size: size.Size, CPUTarget: size.CPUTarget, Controller: controller, Surge: config.Surge,
+		Zones: config.Zones, Size: a.size(at, size.Bounds), CPUTarget: size.CPUTarget, Controller: controller, Surge: config.Surge,
 		ScratchDisks: config.ScratchDisks, FormerIDs: config.FormerIDs,
 		VM: infra.VM{
 			Machine: config.Machine, Image: infra.Image{Name: config.Image, Revision: config.ImageRevision}, BootDisk: infra.Disk{GiB: config.DiskGiB},
@@ -45,6 +45,15 @@ func (a *app) addGroup(at, name string, config Group) *infra.InstanceGroup {
 	}
 	a.identities[name] = group.Identity().Principal()
 	return group
+}
+
+// size refuses a max of 0 that the library would take for no max.
+func (a *app) size(at string, bounds Bounds) infra.Size {
+	most := *cmp.Or(bounds.Max, &bounds.Min)
+	if most == 0 && bounds.Min > 0 {
+		a.Addf(at+".Size", "min %d is above max 0", bounds.Min)
+	}
+	return infra.Size{Min: bounds.Min, Max: most}
 }
 
 type listener struct {
@@ -66,6 +75,9 @@ func (a *app) addBalancer(at, name string, config Group) []listener {
 		return nil
 	}
 	a.balancers[name] = balancer.Address()
+	if set := balancer.Spec().Firewall; set != nil && !config.Public {
+		a.extendEgress(name, set)
+	}
 
 	var listeners []listener
 	for _, id := range sorted(config.Listeners) {

@@ -24,6 +24,9 @@ func (a *app) addKubernetes() {
 		AllowDestroy: config.DeletionProtection != nil && !*config.DeletionProtection,
 	}
 	if a.config.Provider == placement.AWS {
+		if a.config.NAT == infra.NATNone && a.config.Existing == nil && len(config.Pools) > 0 {
+			a.Addf("NAT", "none leaves EKS nodes no way to join their cluster; use per-zone or single")
+		}
 		clusterConfig.Options = aws.ClusterOptions{Admins: config.Admins}
 	} else if len(config.Admins) > 0 {
 		a.Addf(at+".Admins", "is for AWS; on Google Cloud the project's IAM roles decide")
@@ -48,7 +51,7 @@ func (a *app) addPool(cluster *infra.Cluster, at, name string, config Pool) {
 		a.Addf(at+".Size", "is required, as in {min: 2, max: 8}")
 	}
 	pool, err := infra.NewNodePool(cluster, name, infra.NodePoolConfig{
-		Zones: config.Zones, Machine: config.Machine, Size: *cmp.Or(config.Size, &infra.Size{}), BootDisk: infra.Disk{GiB: config.DiskGiB},
+		Zones: config.Zones, Machine: config.Machine, Size: a.size(at, *cmp.Or(config.Size, &Bounds{})), BootDisk: infra.Disk{GiB: config.DiskGiB},
 		Spot: config.Spot, Labels: config.Labels, Taints: config.Taints, Version: config.Version, Surge: config.Surge,
 		Permissions: a.permissions(at+".Permissions", config.Permissions), FormerIDs: config.FormerIDs,
 	})

@@ -112,6 +112,15 @@ groups:
 	}
 }
 
+func TestEgressToAGroupReachesItsInternalBalancer(t *testing.T) {
+	s := snapshot.Synth(t, build(example("    public: true ", "    public: false ", "  api:\n", "  api:\n    egress: [{ports: [80], to: [web]}]\n")))
+	for _, set := range []string{"web", "web_lb"} {
+		s.One("aws_vpc_security_group_egress_rule", snapshot.Attrs{
+			"security_group_id": "${aws_security_group.api.id}", "from_port": 80, "referenced_security_group_id": "${aws_security_group." + set + ".id}",
+		})
+	}
+}
+
 func TestOneRunReportsEveryProblemAtItsLine(t *testing.T) {
 	_, err := snapshot.Try(build(`cloud: aws
 region: eu-west-1
@@ -156,13 +165,15 @@ kubernetes: {zones: [b, c], admins: {me: bob}}
 	}
 }
 
-func TestAKeyOfTheOtherCloudIsRefused(t *testing.T) {
+func TestWhatCannotWorkIsRefused(t *testing.T) {
 	for want, text := range map[string]string{
-		"project: is for Google Cloud":   example("# project:", "project:"),
-		"account: is for AWS":            toGoogle.Replace(example("# account:", "account:")),
-		"kubernetes.admins: is for AWS":  toGoogle.Replace(example()) + kubernetes + "  admins: {me: x}\n",
-		"cloud: is required; use aws or": example("cloud: aws", ""),
-		"groups: has 501 groups; split ": "cloud: aws\ngroups:\n" + manyGroups(501),
+		"groups.api.size: min 2 is above max 0": example("{min: 2, max: 2}", "{min: 2, max: 0}"),
+		"nat: none leaves EKS nodes no way":     example() + "nat: none\n" + kubernetes,
+		"project: is for Google Cloud":          example("# project:", "project:"),
+		"account: is for AWS":                   toGoogle.Replace(example("# account:", "account:")),
+		"kubernetes.admins: is for AWS":         toGoogle.Replace(example()) + kubernetes + "  admins: {me: x}\n",
+		"cloud: is required; use aws or":        example("cloud: aws", ""),
+		"groups: has 501 groups; split ":        "cloud: aws\ngroups:\n" + manyGroups(501),
 	} {
 		if _, err := snapshot.Try(build(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

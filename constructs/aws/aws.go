@@ -184,6 +184,20 @@ func ignoring(attributes ...string) *cdktf.TerraformResourceLifecycle {
 	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: attributes}
 }
 
+// replacedWith adds to a lifecycle, which may be nil, what else replaces its resource.
+func replacedWith(lifecycle *cdktf.TerraformResourceLifecycle, references ...string) *cdktf.TerraformResourceLifecycle {
+	if len(references) == 0 {
+		return lifecycle
+	}
+	lifecycle = cmp.Or(lifecycle, &cdktf.TerraformResourceLifecycle{})
+	triggers := make([]any, len(references))
+	for i, reference := range references {
+		triggers[i] = reference
+	}
+	lifecycle.ReplaceTriggeredBy = &triggers
+	return lifecycle
+}
+
 func protected(allowDestroy bool) *cdktf.TerraformResourceLifecycle {
 	if allowDestroy {
 		return nil

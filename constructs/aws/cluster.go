@@ -27,7 +27,7 @@ type ClusterOptions struct {
 	// Without any, whoever first deploys the cluster is its admin.
 	Admins map[string]string
 	// SecretsKey is a KMS key's ARN, to encrypt the cluster's data with instead of AWS's own key.
-	// Removing it replaces the cluster.
+	// It cannot be removed later.
 	SecretsKey string
 }
 
@@ -42,12 +42,14 @@ type clusterState struct {
 	name *string
 	// fixedName is the name without a reference to the cluster, for map keys.
 	fixedName string
+	version   string
 	tags      tagSet
 	// trust lacks only the service accounts.
 	trust Trust
 	// networking must be installed before a node can become ready.
 	networking []cdktf.ITerraformDependable
 	pools      map[string]*string
+	canRunDNS  bool
 	poolList   cdktf.TerraformLocal
 	autoscaler *Role
 	// addAutoscaler makes the role on first use.
@@ -96,7 +98,9 @@ func (d *driver) Cluster(draft *node.Draft, spec infra.ClusterSpec) infra.Build[
 		config.DependsOn = after(ready...)
 
 		made := node.Add(base, draft.ID, ekscluster.NewEksCluster, config)
-		state := &clusterState{base: base, id: draft.ID, made: made, name: made.Name(), fixedName: name, tags: tags, pools: map[string]*string{}}
+		state := &clusterState{
+			base: base, id: draft.ID, made: made, name: made.Name(), fixedName: name, version: spec.Version, tags: tags, pools: map[string]*string{},
+		}
 		d.clusters[base] = state
 		d.addWorkloadIdentity(state)
 		d.addAdmins(state, own.Admins)

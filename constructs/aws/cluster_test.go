@@ -87,6 +87,26 @@ func TestAnAutoscaledPoolGetsTheAutoscalersRoleTagsAndAWarning(t *testing.T) {
 	}
 }
 
+func TestAddOnsMoveWithTheClustersVersionAlone(t *testing.T) {
+	s := snapshot.Synth(t, inTwoZones(func(f fixture) { f.cluster(infra.ClusterConfig{}) }))
+	held := s.Resource("terraform_data.k8s_kube-proxy_version")
+	held.Expect(snapshot.Attrs{
+		"input": "${data.aws_eks_addon_version.k8s_kube-proxy.version}", "triggers_replace": []string{"1.34"}, "lifecycle.ignore_changes": []string{"input"},
+	})
+	s.Resource("aws_eks_addon.k8s_kube-proxy").Expect(snapshot.Attrs{"addon_version": held.Ref("output")})
+}
+
+func TestPoolsThatCannotComeUpAreWarnedOf(t *testing.T) {
+	s := snapshot.Synth(t, withSubnets(infra.SubnetPairConfig{Zones: twoZones, NAT: infra.NATNone}, func(f fixture) {
+		must(infra.NewNodePool(f.cluster(infra.ClusterConfig{}), "batch", infra.NodePoolConfig{Size: infra.Size{Min: 1}, Taints: []infra.Taint{{Key: "batch"}}}))
+	}))
+	for _, want := range []string{"has no node for CoreDNS", "its subnets have no NAT"} {
+		if !strings.Contains(strings.Join(s.Warnings(), ""), want) {
+			t.Errorf("%q is not among %q", want, s.Warnings())
+		}
+	}
+}
+
 func TestClustersThatEKSWouldRefuseAreRefused(t *testing.T) {
 	cluster := func(config infra.ClusterConfig) snapshot.Build {
 		return inTwoZones(func(f fixture) { must(infra.NewCluster(f.pair, "k8s", config)) })

@@ -1,9 +1,13 @@
 package aws
 
 import (
+	"slices"
+
+	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/dataawseksaddonversion"
 	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eksaddon"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 )
@@ -18,17 +22,35 @@ func (d *driver) addNetworking(cluster *clusterState, cniRole *Role) {
 
 // runDNSOn installs CoreDNS after the pools, as it turns healthy only on a node.
 // It waits for them through a local, so that adding a pool changes no resource.
-func (d *driver) runDNSOn(cluster *clusterState, pool node.ID, poolID *string) {
+func (d *driver) runDNSOn(cluster *clusterState, pool node.ID, poolID *string, spec infra.NodePoolSpec) {
 	if len(cluster.pools) == 0 {
 		id := cluster.id.With("pools")
 		cluster.poolList = node.Add(cluster.base, id, cdktf.NewTerraformLocal, any(poolID))
 		d.addAddon(cluster, "coredns", &eksaddon.EksAddonConfig{}).SetDependsOn(&[]*string{new("local." + d.scope.Address(id.String()))})
+		d.scope.Check(func() []string {
+			// Not an error: a cluster that has CoreDNS already may scale to nothing.
+			if !cluster.canRunDNS {
+				d.scope.Warn(node.SubjectOf(spec.Cluster) + " has no node for CoreDNS, so its first apply will time out; give one pool a minimum of 1 and no taint")
+			}
+			return nil
+		})
 	}
+	repelsDNS := func(taint infra.Taint) bool {
+		return taint.Effect != infra.PreferNoSchedule && taint.Key != "CriticalAddonsOnly"
+	}
+	cluster.canRunDNS = cluster.canRunDNS || spec.Size.Min > 0 && !slices.ContainsFunc(spec.Taints, repelsDNS)
 	cluster.pools[pool.String()] = poolID
 	cluster.poolList.SetExpression(cluster.pools)
 }
 
+// addAddon installs AWS's default version for the cluster's. It moves on with the cluster, and at no other time.
 func (d *driver) addAddon(cluster *clusterState, name string, config *eksaddon.EksAddonConfig) eksaddon.EksAddon {
+	id, version := cluster.id.With(name), boundary.Text(cluster.version)
+	offered := node.Add(cluster.base, id, dataawseksaddonversion.NewDataAwsEksAddonVersion, &dataawseksaddonversion.DataAwsEksAddonVersionConfig{
+		Provider: d.Provider, AddonName: &name, KubernetesVersion: version,
+	})
+	config.AddonVersion = new(node.Hold(cluster.base, id.With("version"), *offered.Version(), *version))
 	config.Provider, config.ClusterName, config.AddonName, config.Tags = d.Provider, cluster.name, &name, boundary.TextMap(cluster.tags)
-	return node.Add(cluster.base, cluster.id.With(name), eksaddon.NewEksAddon, config)
+	config.ResolveConflictsOnUpdate = new("PRESERVE")
+	return node.Add(cluster.base, id, eksaddon.NewEksAddon, config)
 }

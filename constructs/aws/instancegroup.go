@@ -101,7 +101,8 @@ func rollAndSize(group *autoscalinggroup.AutoscalingGroupConfig, spec infra.Inst
 	size := max(spec.Size.Min, 1)
 	surgePercent := min(100, (100*spec.Surge+size-1)/size)
 	group.InstanceRefresh = &autoscalinggroup.AutoscalingGroupInstanceRefresh{
-		Strategy: new("Rolling"),
+		// Otherwise machines would stay in a subnet that is being deleted.
+		Strategy: new("Rolling"), Triggers: boundary.Texts([]string{"vpc_zone_identifier"}),
 		Preferences: &autoscalinggroup.AutoscalingGroupInstanceRefreshPreferences{
 			MinHealthyPercentage: boundary.Number(100), MaxHealthyPercentage: boundary.Number(100 + surgePercent), InstanceWarmup: new("300"),
 		},

@@ -3,6 +3,7 @@ package aws
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cdktf/cdktf-provider-aws-go/aws/v19/eip"
@@ -73,11 +74,27 @@ func (d *driver) LoadBalancer(draft *node.Draft, spec infra.LoadBalancerSpec) in
 			}
 			mappings = append(mappings, mapping)
 		}
-		config.SubnetMapping = mappings
+		config.SubnetMapping, config.Lifecycle = mappings, replacedWith(nil, d.mappingTriggers(base, draft.ID, spec)...)
 		if d.createTimeout != nil {
 			config.Timeouts = &lb.LbTimeouts{Create: d.createTimeout}
 		}
 		made := node.Add(base, draft.ID, lb.NewLb, config)
 		return infra.LoadBalancerResult{ID: *made.Arn(), Address: *made.DnsName()}
 	}
+}
+
+// mappingTriggers lists what replaces a balancer by giving it a subnet or an address that does not exist yet.
+// The provider would plan those as updates, and then fail the apply.
+func (d *driver) mappingTriggers(base *node.Base, id node.ID, spec infra.LoadBalancerSpec) []string {
+	var triggers []string
+	kind := "private"
+	if spec.Public {
+		kind, triggers = "public", []string{node.Trigger(base, id.With("lb", "reserved"), strconv.FormatBool(spec.ReserveAddress))}
+	}
+	if isNew := len(spec.Pair.Spec().Ranges) > 0; isNew {
+		for _, zone := range spec.Zones {
+			triggers = append(triggers, d.subnetReference(node.IDOf(spec.Pair), kind, zone))
+		}
+	}
+	return triggers
 }

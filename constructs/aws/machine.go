@@ -136,6 +136,8 @@ func (b machineBuilder) instance(base *node.Base) *instance.InstanceConfig {
 		config.MetadataOptions.HttpTokens = new("optional")
 	}
 	if b.Spot {
+		// The provider stops a machine to resize it, which a spot machine refuses.
+		config.Lifecycle = replacedWith(config.Lifecycle, node.Trigger(base, b.id.With("type"), b.instanceType))
 		config.InstanceMarketOptions = &instance.InstanceInstanceMarketOptions{
 			MarketType: new("spot"), SpotOptions: &instance.InstanceInstanceMarketOptionsSpotOptions{SpotInstanceType: new("one-time")},
 		}

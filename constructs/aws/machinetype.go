@@ -12,7 +12,7 @@ import (
 var (
 	instanceTypeName = regexp.MustCompile(`^[a-z][a-z0-9-]*\.[a-z0-9-]+$`)
 	gravitonType     = regexp.MustCompile(`^(a1|[a-z]+\d+g[a-z]*)[.-]`)
-	amdType          = regexp.MustCompile(`^[a-z]+\d+a\.`)
+	snpType          = regexp.MustCompile(`^[cmr][6-9]a\.`)
 )
 
 // instanceType maps a portable size to a type. The table is in users' state: a change replaces their machines.
@@ -20,8 +20,8 @@ func instanceType(draft *node.Draft, field string, machine infra.MachineType, co
 	if machine.Type != "" {
 		if !instanceTypeName.MatchString(machine.Type) {
 			draft.Addf(field+".Type", "%q is not an AWS instance type such as m6i.large", machine.Type)
-		} else if confidential && !amdType.MatchString(machine.Type) {
-			draft.Addf(field+".Type", "%s cannot be confidential; use an AMD type such as m6a.xlarge", machine.Type)
+		} else if confidential && !snpType.MatchString(machine.Type) {
+			draft.Addf(field+".Type", "%s cannot be confidential; use a c, m or r type with SEV-SNP, such as m6a.xlarge", machine.Type)
 		}
 		return machine.Type
 	}

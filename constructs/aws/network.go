@@ -74,6 +74,8 @@ func (d *driver) Network(draft *node.Draft, spec infra.NetworkSpec) infra.Build[
 			}
 			gateway := node.Add(base, draft.ID, internetgateway.NewInternetGateway, &internetgateway.InternetGatewayConfig{
 				Provider: d.Provider, VpcId: &id, Tags: tags.named(gatewayStem, "igw"),
+				// The provider would move it to a new VPC, and cannot detach it while the old one has public addresses.
+				Lifecycle: replacedWith(nil, "aws_vpc."+d.scope.Address(draft.ID.String())+".id"),
 			})
 			made.attached = gateway
 			return gateway.Id()

@@ -70,7 +70,7 @@ func (d *driver) NodePool(draft *node.Draft, spec infra.NodePoolSpec) infra.Buil
 		}
 		config.Tags = groupTags.named(draft.Stem)
 		made := node.Add(base, draft.ID, eksnodegroup.NewEksNodeGroup, config)
-		d.runDNSOn(cluster, draft.ID, made.Id())
+		d.runDNSOn(cluster, draft.ID, made.Id(), spec)
 		return infra.NodePoolResult{Name: *made.NodeGroupName()}
 	}
 }
@@ -92,6 +92,9 @@ func checkNodePool(draft *node.Draft, spec infra.NodePoolSpec) {
 	}
 	if identity := spec.Identity.Spec(); !madeHere(spec.Identity) && !identity.ForNodes && !isARN(identity.Existing) {
 		draft.Addf("Identity", "nodes take an existing role by its ARN")
+	}
+	if spec.Cluster.Spec().Pair.Spec().NAT == infra.NATNone {
+		draft.Warnf("its subnets have no NAT, so nodes can join only through VPC endpoints of your own for EC2, ECR, S3 and STS")
 	}
 	checkPoolVersion(draft, spec.Version, spec.Cluster.Spec().Version)
 	if !spec.Size.Fixed() {

@@ -84,6 +84,12 @@ func (d *driver) planRole(draft *node.Draft, fieldPrefix string, config RoleConf
 			draft.Addf(at, "%q is neither a policy's name nor its ARN", policy)
 		}
 	}
+	const quota, limit = 10, 25
+	if count := len(config.ManagedPolicies) + len(config.LatePolicies); count > limit {
+		draft.Addf(fieldPrefix+"ManagedPolicies", "has %d policies; a role takes at most %d", count, limit)
+	} else if count > quota {
+		draft.Warnf("its role has %d managed policies, above IAM's default quota of %d; raise that before you deploy", count, quota)
+	}
 	late := slices.Sorted(maps.Keys(config.LatePolicies))
 	for _, key := range late {
 		node.CheckWord(key, problem.At(fieldPrefix+"LatePolicies", key), draft.List)

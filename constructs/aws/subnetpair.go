@@ -230,7 +230,7 @@ func (b *pairBuilder) natGateway(zone infra.Zone) *string {
 	address := b.addAddress(b.base, id, b.SubnetPairSpec.Network, &eip.EipConfig{
 		PublicIpv4Pool: boundary.Text(b.own.PublicIPv4Pool), Tags: b.tags.named(b.name, "eip", zone.Name),
 		// Machines make their gateway's replacement create-first, and two gateways cannot hold one address.
-		Lifecycle: &cdktf.TerraformResourceLifecycle{ReplaceTriggeredBy: &[]any{"aws_subnet." + b.scope.Address(b.id.With("public", zone.Key).String()) + ".id"}},
+		Lifecycle: replacedWith(nil, b.subnetReference(b.id, "public", zone)),
 	})
 	b.result.NATAddresses[zone.Key] = *address.PublicIp()
 	b.nat[zone] = node.Add(b.base, id, natgateway.NewNatGateway, &natgateway.NatGatewayConfig{
@@ -238,6 +238,11 @@ func (b *pairBuilder) natGateway(zone infra.Zone) *string {
 		DependsOn: after(public.Routed[0]),
 	}).Id()
 	return b.nat[zone]
+}
+
+// subnetReference names the ID of one of a pair's new subnets, for replace_triggered_by.
+func (d *driver) subnetReference(pair node.ID, kind string, zone infra.Zone) string {
+	return "aws_subnet." + d.scope.Address(pair.With(kind, zone.Key).String()) + ".id"
 }
 
 // addAddress reserves a public address. It must be released before the internet gateway can be detached.

@@ -33,6 +33,7 @@ func (d *driver) tags(draft *node.Draft, field string, own ...map[string]string)
 		checkTags(draft.List, field, tags)
 		maps.Copy(merged, tags)
 	}
+	checkCases(draft.List, field, merged)
 	if len(merged) >= maxTags && len(d.Tags) < maxTags {
 		draft.Addf(field, "makes %d tags with the cloud's; AWS allows %d beside Name", len(merged), maxTags-1)
 	}
@@ -43,6 +44,7 @@ func checkTags(problems *problem.List, field string, tags map[string]string) {
 	if len(tags) >= maxTags {
 		problems.Addf(field, "has %d tags; AWS allows %d beside Name", len(tags), maxTags-1)
 	}
+	checkCases(problems, field, tags)
 	length := func(text string) int { return utf8.RuneCountInString(literal.ReplaceTokens(text, "x")) }
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		at := problem.At(field, key)
@@ -54,6 +56,16 @@ func checkTags(problems *problem.List, field string, tags map[string]string) {
 		case length(tags[key]) > 256:
 			problems.Addf(at, "the value has %d characters; AWS allows 256", length(tags[key]))
 		}
+	}
+}
+
+func checkCases(problems *problem.List, field string, tags map[string]string) {
+	spellings := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		if other := spellings[strings.ToLower(key)]; other != "" {
+			problems.Addf(problem.At(field, key), "differs from %q only in case, which IAM refuses; keep one", other)
+		}
+		spellings[strings.ToLower(key)] = key
 	}
 }
 

@@ -41,7 +41,9 @@ func (d *driver) Target(draft *node.Draft, spec infra.TargetSpec) infra.Build[in
 		targetType = "ip"
 	}
 	// The replacement is made while a listener still uses the old group, so the name follows what cannot change.
-	immutable := names.Hash(strconv.Itoa(spec.TargetPort), protocol, targetType, network.Spec().Fingerprint())
+	// That includes going to a TCP check: the provider keeps the old path, and then refuses it.
+	probesTCP := strconv.FormatBool(spec.Health.Protocol == infra.HealthTCP)
+	immutable := names.Hash(strconv.Itoa(spec.TargetPort), protocol, targetType, probesTCP, network.Spec().Fingerprint())
 	name := draft.Name("target group", maxBalancerName, immutable)
 	tags := d.tags(draft, "", balancer.Tags).plain(draft)
 

@@ -45,6 +45,23 @@ func TestABalancerReachesOnlyItsMembersPorts(t *testing.T) {
 	s.Resource("aws_lb_listener.front_port").Expect(snapshot.Attrs{"port": 443})
 }
 
+func TestWhatTheProviderCannotUpdateIsPlannedAsAReplacement(t *testing.T) {
+	with := func(reserve bool, health infra.HealthProtocol) *snapshot.Stack {
+		return snapshot.Synth(t, inTwoZones(func(f fixture) {
+			balancer := must(infra.NewLoadBalancer(f.pair, "web", infra.LoadBalancerConfig{Zones: twoZones[:1], Public: true, ReserveAddress: reserve}))
+			must(infra.NewLoadBalancerTarget(balancer, "port", targetConfig{Port: 80, Health: infra.HealthCheck{Protocol: health}}))
+		}))
+	}
+	before, after := with(false, infra.HealthHTTP), with(true, infra.HealthTCP)
+	before.Resource("aws_lb.web").Expect(snapshot.Attrs{"lifecycle.replace_triggered_by": []string{"terraform_data.web_lb_reserved", "aws_subnet.nodes_public_a.id"}})
+	before.Resource("aws_internet_gateway.main").Expect(snapshot.Attrs{"lifecycle.replace_triggered_by": []string{"aws_vpc.main.id"}})
+	for address, attribute := range map[string]string{"terraform_data.web_lb_reserved": "triggers_replace", "aws_lb_target_group.web_port": "name"} {
+		if before.Resource(address).JSON(attribute) == after.Resource(address).JSON(attribute) {
+			t.Errorf("%s keeps its %s", address, attribute)
+		}
+	}
+}
+
 func TestTargetsThatAWSWouldRefuseAreRefused(t *testing.T) {
 	target := func(config targetConfig) snapshot.Build {
 		return inTwoZones(func(f fixture) { must(0, f.target("web", false, config).Attach(f.group("web", infra.VM{}))) })

@@ -2,6 +2,7 @@ package aws_test
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ func TestATemplateChangeRollsTheGroupNewMachinesFirst(t *testing.T) {
 	s := snapshot.Synth(t, inTwoZones(func(f fixture) { f.group("web", infra.VM{}) }))
 	s.Resource("aws_autoscaling_group.web").Expect(snapshot.Attrs{
 		"launch_template.version": "${aws_launch_template.web.latest_version}", "instance_refresh.strategy": "Rolling",
+		"instance_refresh.triggers":                           []string{"vpc_zone_identifier"},
 		"instance_refresh.preferences.min_healthy_percentage": 100, "instance_refresh.preferences.max_healthy_percentage": 150,
 	})
 	s.Resource("aws_launch_template.web").Expect(snapshot.Attrs{
@@ -74,6 +76,7 @@ func TestAMachineIsPrivateUnlessItHasAPublicAddress(t *testing.T) {
 	s.Resource("aws_instance.gate").Expect(snapshot.Attrs{
 		"subnet_id": "${aws_subnet.nodes_public_b.id}", "key_name": "${aws_key_pair.gate.key_name}", "instance_market_options.market_type": "spot",
 	})
+	s.Resource("aws_instance.gate").Expect(snapshot.Attrs{"lifecycle.replace_triggered_by": []string{"terraform_data.gate_machine_type"}})
 	s.One("aws_eip_association", snapshot.Attrs{"instance_id": "${aws_instance.gate.id}"})
 	s.ExpectCount("aws_vpc_security_group_ingress_rule", 0)
 }
@@ -92,6 +95,9 @@ func TestMachinesThatAWSWouldRefuseAreRefused(t *testing.T) {
 		"gp2 takes no IOPS":                      vm(infra.VM{BootDisk: infra.Disk{Type: "gp2", IOPS: 100}}),
 		"cannot boot from st1":                   vm(infra.VM{BootDisk: infra.Disk{Type: "st1", GiB: 200}}),
 		"m6i.large cannot be confidential":       vm(infra.VM{Confidential: true, Machine: infra.MachineType{Type: "m6i.large"}}),
+		"t3a.large cannot be confidential":       vm(infra.VM{Confidential: true, Machine: infra.MachineType{Type: "t3a.large"}}),
+		`differs from "Env" only in case`:        vm(infra.VM{Tags: map[string]string{"Env": "a", "env": "b"}}),
+		"a role takes at most 25":                permit(aws.IdentityOptions{ManagedPolicies: slices.Repeat([]string{"ReadOnlyAccess"}, 26)}),
 		"cannot add Session Manager's":           vm(infra.VM{ShellAccess: true, Permissions: aws.IdentityOptions{ExistingRole: "theirs"}}),
 		"VM.Permissions.Statements[0].Resources": permit(aws.IdentityOptions{Statements: []aws.Statement{{Actions: []string{"s3:GetObject"}}}}),
 		`"GetObject" is not an action`:           permit(aws.IdentityOptions{Statements: []aws.Statement{{Actions: []string{"GetObject"}}}}),

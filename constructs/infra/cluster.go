@@ -27,7 +27,7 @@ type ClusterConfig struct {
 	Zones []string
 	// APIFrom lists the CIDRs that may reach the API, besides the cluster's nodes.
 	APIFrom []string
-	// ServiceCIDR defaults to [DefaultServiceCIDR]. Changing it replaces the cluster.
+	// ServiceCIDR defaults to [DefaultServiceCIDR]. It cannot change later.
 	ServiceCIDR string
 	// DisableLogging keeps the control plane's logs from the cloud's logging service.
 	DisableLogging bool

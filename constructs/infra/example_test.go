@@ -156,6 +156,7 @@ func ExampleNewNodePool() {
 			Zones:   []string{"b", "c"},
 			APIFrom: []string{"203.0.113.0/24"},
 		}))
+		must(infra.NewNodePool(cluster, "system", infra.NodePoolConfig{Size: infra.Size{Min: 2}}))
 		_, err := infra.NewNodePool(cluster, "batch", infra.NodePoolConfig{
 			Machine: infra.MachineType{CPUs: 8},
 			Size:    infra.Size{Min: 0, Max: 20},
@@ -164,7 +165,9 @@ func ExampleNewNodePool() {
 		})
 		return err
 	})
-	// Output: google_container_node_pool.k8s_batch
+	// Output:
+	// google_container_node_pool.k8s_batch
+	// google_container_node_pool.k8s_system
 }
 
 func ExampleNewOutput() {

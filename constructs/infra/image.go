@@ -5,10 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
 	"github.com/plinth-infra/plinth/constructs/internal/node"
-	"github.com/plinth-infra/plinth/constructs/internal/tf"
 )
 
 // The images that every cloud has. Ubuntu2404 is the default.
@@ -46,9 +43,5 @@ func (i Image) plan(draft *node.Draft, field string) Image {
 // Hold is for driver packages. It keeps the first value of newest until the image's name,
 // revision or one of keys changes, so that a newly published image replaces no machine.
 func (i Image) Hold(base *node.Base, id node.ID, newest string, keys ...string) string {
-	held := node.Add(base, id, tf.NewResource, &tf.Config{
-		Body:      tf.Data{Input: newest, TriggersReplace: append([]string{i.Name, strconv.Itoa(i.Revision)}, keys...)},
-		Lifecycle: &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"input"}},
-	})
-	return tf.Attribute(held, "output")
+	return node.Hold(base, id, newest, append([]string{i.Name, strconv.Itoa(i.Revision)}, keys...)...)
 }

@@ -99,7 +99,8 @@ func awsRules(s *snapshot.Stack) []string {
 	var rules []string
 	for direction, resourceType := range map[string]string{"in": "aws_vpc_security_group_ingress_rule", "out": "aws_vpc_security_group_egress_rule"} {
 		for _, rule := range s.Resources(resourceType) {
-			protocol, ports, peer := rule.String("ip_protocol"), "-", ""
+			protocol, ports := rule.String("ip_protocol"), "-"
+			var peer string
 			if rule.Has("from_port") && rule.Int("from_port") >= 0 {
 				ports = infra.PortRange{From: rule.Int("from_port"), To: rule.Int("to_port")}.String()
 			}

@@ -8,12 +8,12 @@ func As[O any](given any, field string, problems *problem.List) O {
 	var own O
 	switch value := given.(type) {
 	case nil:
-	case O:
-		own = value
 	case *O:
 		if value != nil {
 			own = *value
 		}
+	case O:
+		own = value
 	default:
 		problems.Addf(field, "%T is for another cloud; use %T", given, own)
 	}
