@@ -35,9 +35,9 @@ type Config struct {
 	// AllowedSources lists the CIDRs that may reach the balanced ports.
 	// Google's proxy balancer cannot enforce a list, so there it must hold 0.0.0.0/0.
 	AllowedSources []string `yaml:"allowed_sources"`
-	// NodePortSources lists the CIDRs that may reach ports 30000-32767; the allowed sources by default.
+	// NodePortSources lists the CIDRs that may reach ports 30000-32767: by default the allowed sources on AWS, and none on Google Cloud.
 	NodePortSources []string `yaml:"node_port_sources"`
-	// JumpHostSources lists the CIDRs that may reach the jump host; the allowed sources by default.
+	// JumpHostSources lists the CIDRs that may reach the jump host. Google Cloud requires it; on AWS it defaults to the allowed sources.
 	JumpHostSources []string `yaml:"jump_host_sources"`
 	// Debug adds the debug port, and with an internal balancer a jump host.
 	Debug bool `yaml:"debug"`
@@ -119,6 +119,9 @@ func (c Config) check(problems *problem.List) {
 	}
 	if c.JumpHostSources != nil && !c.hasJumpHost() {
 		problems.Addf("JumpHostSources", "has no effect without both debug and internal_load_balancer; remove it")
+	}
+	if c.JumpHostSources == nil && c.hasJumpHost() && onGoogle {
+		problems.Addf("JumpHostSources", "is required on Google Cloud; list the CIDRs that may reach the public jump host")
 	}
 	refuse := func(field string, isSet bool, cloud string) {
 		if isSet {

@@ -6,9 +6,11 @@ name: constell                    # at most 10 characters; a random ID follows i
 zone: eu-west-1b                  # the balancer's first zone, and the jump host's
 image_id: ami-0123456789abcdef0   # a Constellation image
 
-# Who may reach the balanced ports and the node ports.
+# Who may reach the balanced ports, and on AWS the node ports and the jump host.
 # Google's proxy balancer cannot enforce a list, so there it must be [0.0.0.0/0].
 allowed_sources: [203.0.113.0/24]
+# node_port_sources: [198.51.100.0/24]
+# jump_host_sources: [198.51.100.0/24]
 
 node_groups:
   control_plane_default:

@@ -118,9 +118,10 @@ func distinct(zones []infra.Zone) []string {
 	return slices.Compact(slices.Sorted(slices.Values(infra.ZoneNames(zones))))
 }
 
-// sources returns a list of CIDRs and its field, or the allowed sources if it is absent.
+// sources returns a list of CIDRs and its field. On AWS an absent list is the allowed sources.
+// Google's proxy forces those to be everyone, which must open nothing else.
 func (a *app) sources(field string, given []string) ([]infra.Peer, string) {
-	if given == nil {
+	if given == nil && a.config.Provider == placement.AWS {
 		return infra.CIDRs(a.config.AllowedSources...), "AllowedSources"
 	}
 	return infra.CIDRs(given...), field

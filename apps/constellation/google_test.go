@@ -66,7 +66,7 @@ func TestGoogleNodesAreConfidentialAndControlPlanesKeepTheirState(t *testing.T) 
 }
 
 func TestGoogleInternalModeServesEveryControlPlaneAndOpensSSHOnTheJumpHostAlone(t *testing.T) {
-	text := withGroup(onGoogle(withJumpHost...), secondControlPlane) + "jump_host_sources: [203.0.113.0/24]\nnode_port_sources: []\n"
+	text := withGroup(onGoogle(withJumpHost...), secondControlPlane) + "jump_host_sources: [203.0.113.0/24]\n"
 	s := snapshot.Match(t, "google-internal-debug", build(text))
 	s.One("google_compute_subnetwork", snapshot.Attrs{"ip_cidr_range": "192.168.179.0/24", "purpose": "REGIONAL_MANAGED_PROXY", "role": "ACTIVE"})
 	s.One("google_compute_subnetwork", snapshot.Attrs{"ip_cidr_range": "192.168.180.0/24", "name": name + "-ilb"})
