@@ -32,7 +32,7 @@ func (a *app) addNetwork() *infra.SubnetPair {
 		require("PodCIDR", config.PodCIDR, why)
 		require("ServiceCIDR", config.ServiceCIDR, why)
 		networkConfig, subnetsConfig = infra.NetworkConfig{Name: config.NetworkName, CIDR: config.SubnetCIDR}, a.newSubnet()
-	} else if or(config.NAT, false) || config.NATAddresses != 0 {
+	} else if or(config.NAT, false) || or(config.NATLogging, false) || config.NATLog != "" || config.NATAddresses != 0 {
 		a.Addf("NAT", "the app adds NAT only to a network that it makes; give the three CIDRs, or add Cloud NAT to the existing one yourself")
 	}
 	if a.Len() > before {

@@ -56,7 +56,7 @@ type Config struct {
 	Pools map[string]hostedcluster.Pool `yaml:"pools"`
 	// Allow adds to what HyperShift lets reach the workers.
 	Allow []Rule `yaml:"allow"`
-	// KMSKeyARNs are the only keys that the cluster's disks may use; by default, any of the account and region.
+	// KMSKeyARNs are the only customer keys that the cluster's roles may use; by default, any of the account and region.
 	KMSKeyARNs []string `yaml:"kms_key_arns"`
 	// ControlPlane says how the control plane's pods run.
 	ControlPlane hostedcluster.ControlPlane `yaml:"control_plane"`

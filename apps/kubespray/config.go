@@ -56,7 +56,7 @@ type Config struct {
 	// IngressBalancer says whether the workers have a balancer. By default they do if ingress_whitelist has an entry.
 	IngressBalancer *bool `yaml:"ingress_load_balancer"`
 
-	// MasterPublic gives each master a reserved public address. By default they get one if ssh_whitelist has an entry.
+	// MasterPublic gives each master a reserved public address. By default they get one if an SSH or extra rule has an entry.
 	MasterPublic *bool `yaml:"master_public_ips"`
 	// MasterAccount is an existing service account's email. By default the masters get an account of their own.
 	MasterAccount string `yaml:"master_sa_email"`
@@ -69,7 +69,7 @@ type Config struct {
 	// MasterDiskType is pd-ssd by default.
 	MasterDiskType string `yaml:"master_additional_disk_type"`
 
-	// WorkerPublic gives each worker a reserved public address. By default they get one if ssh_whitelist has an entry.
+	// WorkerPublic gives each worker a reserved public address. By default they get one if an SSH, node port or extra rule has an entry.
 	WorkerPublic *bool `yaml:"worker_public_ips"`
 	// WorkerAccount is an existing service account's email. By default the workers get an account of their own.
 	WorkerAccount string `yaml:"worker_sa_email"`

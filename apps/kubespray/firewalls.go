@@ -2,6 +2,7 @@ package kubespray
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
@@ -43,6 +44,9 @@ func (a *app) addExtraRules() {
 			a.Nest("", a.cluster.AllowIngress(rule), renames)
 		}
 		for i, tag := range extra.Targets {
+			if _, isMachine := a.config.Machines[tag]; !isMachine && !slices.Contains(slices.Concat(a.masters.tags, a.workers.tags), tag) {
+				a.cloud.Warnf("extra rule %q is for the tag %q, which no machine here has; the tags are control-plane, master, worker and the machines' names", key, tag)
+			}
 			if a.byTag[tag] == nil {
 				a.byTag[tag] = a.addSet(problem.At(at+".Targets", i), "tag-"+tag, tag)
 			}

@@ -102,6 +102,13 @@ func (a *app) addNetwork() bool {
 	if a.network.CIDR().Overlaps(kubesprayRanges) {
 		a.Addf("CIDR", "%s overlaps %s, where Kubespray puts services and pods; use another range", config.CIDR, kubesprayRanges)
 	}
+	// Google keeps four addresses of each subnet.
+	if room := 1<<(32-a.network.CIDR().Bits()) - 4; len(config.Machines) > room {
+		a.Addf("CIDR", "%s has room for %d machines, not %d; use a larger range", config.CIDR, max(room, 0), len(config.Machines))
+	}
+	if config.MasterPublic == nil && a.masters.public || config.WorkerPublic == nil && a.workers.public {
+		a.cloud.Warnf("machines have public addresses because of the allow-lists, and lose them when those are emptied; set master_public_ips and worker_public_ips")
+	}
 	subnets := infra.SubnetPairConfig{
 		Name: config.Prefix, Ranges: map[string]infra.Subnets{infra.Regional: {Private: config.CIDR}},
 		Options: google.SubnetPairOptions{PrivateName: config.Prefix + "-subnet"},

@@ -207,6 +207,19 @@ func TestMissingCredentialsAreWarnedOf(t *testing.T) {
 	}
 }
 
+func TestInferredAddressesAndUnusedTagsAreWarnedOf(t *testing.T) {
+	s := snapshot.Synth(t, example(func(c *kubespray.Config) {
+		c.WorkerPublic, c.SSHFrom = nil, nil
+		c.ExtraRules = map[string]kubespray.Rule{"metrics": {From: []string{"203.0.113.8/32"}, Targets: []string{"workers"}}}
+	}))
+	s.Resource("google_compute_address.worker-0_public").Expect(snapshot.Attrs{"lifecycle.create_before_destroy": true})
+	for _, want := range []string{"set master_public_ips and worker_public_ips", `the tag "workers", which no machine here has`} {
+		if !strings.Contains(strings.Join(s.Warnings(), ""), want) {
+			t.Errorf("%q is not among %q", want, s.Warnings())
+		}
+	}
+}
+
 func TestRemovingAMachineChangesNoOther(t *testing.T) {
 	changes := snapshot.Diff(snapshot.Synth(t, example(edit("extra", func(*kubespray.Machine) {}))), snapshot.Synth(t, example(unchanged))).Resources()
 	if len(changes.Changed)+len(changes.Added) > 0 || !slices.Contains(changes.Removed, "google_compute_instance.extra") {
@@ -253,6 +266,7 @@ func TestRefusalsNameTheFilesKey(t *testing.T) {
 		`api_server_whitelist[0]: "1.2.3.4" has no prefix length`:           func(c c) { c.APIFrom[0] = "1.2.3.4" },
 		`worker_sa_email: "workers" is not a service account's email`:       func(c c) { c.WorkerAccount = "workers" },
 		`worker_sa_roles: has no effect on an existing identity`:            func(c c) { c.WorkerAccount, c.WorkerRoles = "a@b", []string{"roles/viewer"} },
+		`10.0.10.0/30 has room for 0 machines, not 3`:                       func(c c) { c.CIDR = "10.0.10.0/30" },
 		`worker_additional_disk_type: "gp3" is not one of`:                  func(c c) { c.WorkerDiskType = "gp3" },
 		`machines: has no master`:                                           func(c c) { delete(c.Machines, "master-0") },
 		`machines: has 2 etcd members, but Kubespray needs an odd number`:   edit("worker-0", func(m m) { m.NodeType = kubespray.Master }),

@@ -45,7 +45,7 @@ type listener struct {
 func (c Config) masters() *role {
 	return &role{
 		name: Master, field: "Master", tags: []string{"control-plane", "master"},
-		public: or(c.MasterPublic, len(c.SSHFrom) > 0), spot: c.MasterPreemptible, diskType: cmp.Or(c.MasterDiskType, "pd-ssd"),
+		public: or(c.MasterPublic, len(c.SSHFrom)+len(c.ExtraRules) > 0), spot: c.MasterPreemptible, diskType: cmp.Or(c.MasterDiskType, "pd-ssd"),
 		account: c.MasterAccount, grants: c.MasterRoles, scopes: c.MasterScopes,
 		service: service{
 			name: "api", field: "APIFrom", from: c.APIFrom, balanced: or(c.APIBalancer, len(c.APIFrom) > 0),
@@ -57,7 +57,7 @@ func (c Config) masters() *role {
 func (c Config) workers() *role {
 	return &role{
 		name: Worker, field: "Worker", tags: []string{"worker"},
-		public: or(c.WorkerPublic, len(c.SSHFrom) > 0), spot: c.WorkerPreemptible, diskType: cmp.Or(c.WorkerDiskType, "pd-ssd"),
+		public: or(c.WorkerPublic, len(c.SSHFrom)+len(c.ExtraRules)+len(c.NodePortsFrom) > 0), spot: c.WorkerPreemptible, diskType: cmp.Or(c.WorkerDiskType, "pd-ssd"),
 		account: c.WorkerAccount, grants: c.WorkerRoles, scopes: c.WorkerScopes,
 		service: service{
 			name: "ingress", field: "IngressFrom", from: c.IngressFrom, balanced: or(c.IngressBalancer, len(c.IngressFrom) > 0),

@@ -43,6 +43,9 @@ func planDisk(draft *node.Draft, disk infra.DiskSpec, machine machineType) infra
 			draft.Addf(disk.Field+".Type", "%s takes no %s disk; use hyperdisk-balanced", machine, disk.Type)
 		}
 	}
+	if disk.Type == "pd-standard" && machine.in(noStandardDiskSeries) || disk.Type == "hyperdisk-balanced" && machine.in(noBalancedHyperdiskSeries) {
+		draft.Addf(disk.Field+".Type", "%s takes no %s disk; use pd-balanced", machine, disk.Type)
+	}
 	disk.Type = cmp.Or(disk.Type, "pd-balanced")
 	if disk.GiB > 0 && disk.GiB < minDiskGiB {
 		draft.Addf(disk.Field+".GiB", "%d is below Google Cloud's smallest disk, %d GiB", disk.GiB, minDiskGiB)

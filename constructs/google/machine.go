@@ -72,7 +72,8 @@ func (d *driver) Machine(draft *node.Draft, spec infra.MachineSpec) infra.Build[
 		instance.VM = vm.finish()
 		instance.Interface.Subnetwork = made.subnetwork
 		if spec.PublicAddress == infra.ReservedAddress {
-			result.PublicAddress = tf.Attribute(d.add(base, draft.ID.With("public"), tf.Config{Body: address}), "address")
+			// Create-first also deletes a dropped address after the machine has let go of it.
+			result.PublicAddress = tf.Attribute(d.add(base, draft.ID.With("public"), tf.Config{Body: address, Lifecycle: createFirst()}), "address")
 		}
 		if spec.PublicAddress != "" {
 			instance.Interface.Access = &googletf.AccessConfig{Address: result.PublicAddress}

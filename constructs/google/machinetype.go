@@ -16,7 +16,9 @@ var (
 	armSeries          = []string{"a4x", "c4a", "n4a", "t2a"}
 	confidentialSeries = []string{"c2d", "c3d", "c4d", "n2d"}
 	// GPU machines cannot move while their host is maintained.
-	gpuSeries = []string{"a2", "a3", "a4", "a4x", "g2", "g4"}
+	gpuSeries                 = []string{"a2", "a3", "a4", "a4x", "g2", "g4"}
+	noStandardDiskSeries      = []string{"a3", "c3", "c3d", "g2", "h3", "m3", "z3"}
+	noBalancedHyperdiskSeries = []string{"c2", "c2d", "e2", "n1", "t2a", "t2d"}
 	// These take no Persistent Disk.
 	hyperdiskSeries = []string{"a4", "a4x", "c4", "c4a", "c4d", "g4", "h4d", "m4", "n4", "n4a", "n4d", "x4"}
 )

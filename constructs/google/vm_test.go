@@ -204,6 +204,7 @@ func TestVMRefusals(t *testing.T) {
 		`VM.Image.Name: "ami-0abc" is not one of`:                         vm(infra.VM{Image: infra.Image{Name: "ami-0abc"}}),
 		`VM.UserData: has 409600 bytes; Google Cloud allows 262144`:       vm(infra.VM{UserData: large + large}),
 		`VM.Tags[Team]: a label's key`:                                    vm(infra.VM{Tags: map[string]string{"Team": "x"}}),
+		`VM.BootDisk.Type: c3-standard-8 takes no pd-standard disk`:       vm(infra.VM{Machine: infra.MachineType{Type: "c3-standard-8"}, BootDisk: infra.Disk{Type: "pd-standard"}}),
 		`VM.BootDisk.Type: n4-standard-2 takes no pd-ssd disk`:            vm(infra.VM{Machine: infra.MachineType{Type: "n4-standard-2"}, BootDisk: infra.Disk{Type: "pd-ssd"}}),
 		`VM.BootDisk.Type: "gp3" is not one of pd-balanced`:               boot(infra.Disk{Type: "gp3"}),
 		`VM.BootDisk.GiB: 8 is below Google Cloud's smallest disk`:        boot(infra.Disk{GiB: 8}),

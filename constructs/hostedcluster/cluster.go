@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -15,6 +16,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/helm"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
+	"github.com/plinth-infra/plinth/constructs/internal/tf"
 	"github.com/plinth-infra/plinth/constructs/problem"
 )
 
@@ -83,6 +85,11 @@ func (b *builder) plan() {
 	name, zone := config.planName(draft), config.planOwnZone(draft, b.pair)
 	config.check(draft)
 	config.Sweep.check(draft)
+	for i, arn := range config.KMSKeyARNs {
+		if keyARN.MatchString(arn) && !strings.Contains(arn, ":kms:"+b.details.Region+":") {
+			draft.Addf(problem.At("KMSKeyARNs", i), "is not in %s, so no disk can use it", b.details.Region)
+		}
+	}
 	if config.VaultAddress != "" && node.ScopeOf(b.pair).Provider("vault", "") != nil {
 		draft.Addf("VaultAddress", "has no effect, as the stack has a Vault provider; remove it")
 	}
@@ -123,6 +130,7 @@ func (b *builder) build() {
 		"secrets.githubClientSecret": {Secret: b.githubSecret(), Base64: true, Optional: true},
 		"secrets.vaultSecretID":      {Secret: b.addAppRole(), Base64: true, Optional: true},
 	}
+	b.keepNetworkUntilUpgraded()
 	b.addSweep()
 
 	chart := b.config.Chart
@@ -131,7 +139,7 @@ func (b *builder) build() {
 	}
 	release, err := helm.NewRelease(b.scope, b.id, helm.ReleaseConfig{
 		Name: b.values.Name, Namespace: b.config.Namespace, Chart: chart, Values: b.values, Secrets: secrets,
-		Provider: b.config.Provider, Timeout: cmp.Or(b.config.Timeout, DefaultTimeout), PreventDestroy: !b.config.AllowDestroy,
+		Provider: b.config.Provider, Timeout: b.config.timeout(), PreventDestroy: !b.config.AllowDestroy,
 		DependsOn: b.needs(), FormerIDs: b.config.FormerIDs,
 	})
 	if b.adopt(release, err) {
@@ -142,11 +150,25 @@ func (b *builder) build() {
 // needs returns all that has been made so far, and the way out of the subnets.
 // The cluster uses its policies, rules and routes until its last machine is gone.
 func (b *builder) needs() []cdktf.ITerraformDependable {
-	var needed []cdktf.ITerraformDependable
-	for _, resource := range append(b.cluster.Resources(), b.pair.Resources()...) {
-		needed = append(needed, resource)
+	return dependables(append(b.cluster.Resources(), b.pair.Resources()...))
+}
+
+// keepNetworkUntilUpgraded has a removed zone's subnets deleted after the upgrade that removes its NodePools, not before.
+// Terraform does that for what is created first, and this resource spreads the setting to the subnets.
+func (b *builder) keepNetworkUntilUpgraded() {
+	if subnets := b.pair.Resources(); len(subnets) > 0 {
+		node.Add(&b.cluster.Base, b.draft.ID.With("subnets"), tf.NewResource, &tf.Config{
+			Body: tf.Data{}, DependsOn: dependables(subnets), Lifecycle: &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)},
+		})
 	}
-	return needed
+}
+
+func dependables(resources []cdktf.TerraformResource) []cdktf.ITerraformDependable {
+	converted := make([]cdktf.ITerraformDependable, len(resources))
+	for i, resource := range resources {
+		converted[i] = resource
+	}
+	return converted
 }
 
 // partID returns the ID of one of the cluster's constructs, and those that it had under the cluster's former IDs.

@@ -30,9 +30,8 @@ func TestDefaultsAreSafe(t *testing.T) {
 		s.Resource(address).Expect(snapshot.Attrs{"lifecycle.prevent_destroy": true})
 	}
 	s.ExpectCount("aws_vpc_security_group_ingress_rule", 0)
-	s.ExpectCount("terraform_data", 0)
-	if s.Has("provider.vault") {
-		t.Error("a cluster without Vault has its provider")
+	if s.Has("provider.vault") || s.Has("terraform_data.blue_sweep") {
+		t.Error("Vault or the sweep is on by default")
 	}
 }
 

@@ -1,6 +1,7 @@
 package hostedcluster
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -56,8 +57,8 @@ type Config struct {
 	Pools map[string]Pool
 	// Ingress adds to what HyperShift lets reach the workers.
 	Ingress []infra.Rule
-	// KMSKeyARNs are the only keys that the cluster's disks may use.
-	// By default they may use any key of the account and region, through EC2.
+	// KMSKeyARNs are the only customer keys that the cluster's roles may use, such as for a storage class.
+	// Workers' root disks take the account's default EBS key. By default the roles may use any key of the account and region, through EC2.
 	KMSKeyARNs []string
 	// Tags go on what the cluster's controllers make in AWS.
 	Tags map[string]string
@@ -81,7 +82,7 @@ type Config struct {
 	Chart helm.Chart
 	// Provider is the Helm provider of the management cluster, by default the stack's.
 	Provider cdktf.TerraformProvider
-	// Timeout bounds each install, upgrade and uninstall. It defaults to [DefaultTimeout].
+	// Timeout bounds each install, upgrade and uninstall. It defaults to 20 minutes more than the longest drain, and at least 30.
 	Timeout time.Duration
 	// AllowDestroy lifts the protection of the cluster, its zones, issuer and etcd key. Deploy with it before you destroy.
 	AllowDestroy bool
@@ -89,8 +90,15 @@ type Config struct {
 	FormerIDs []string
 }
 
-// DefaultTimeout leaves an uninstall time to drain the nodes and for HyperShift's ten minutes of clean-up.
-const DefaultTimeout = 30 * time.Minute
+// timeout leaves an uninstall time to drain the nodes and for HyperShift's ten minutes of clean-up.
+// After one that times out, Helm forgets the release, and a second destroy would remove roles that are still in use.
+func (c Config) timeout() time.Duration {
+	drain := defaultDrainTimeout
+	for _, pool := range c.Pools {
+		drain = max(drain, pool.DrainTimeout)
+	}
+	return cmp.Or(c.Timeout, time.Duration(drain)+20*time.Minute)
+}
 
 // Access is where a cluster's API can be reached from.
 type Access string

@@ -51,6 +51,8 @@ func (b *builder) addEtcdKeys() (active, backup infra.Secret) {
 		if !b.adopt(key, err) {
 			break
 		}
+		// A key that leaves the config then outlives the release's upgrade, which the chart refuses if the key is in use.
+		key.Resources()[0].AddOverride(new("lifecycle.create_before_destroy"), true)
 		b.protect(key)
 		active, backup = key.Base64(), active
 	}

@@ -21,7 +21,8 @@ const (
 	maxMachineCIDRs = 2
 	maxAPISources   = 500
 	// nodePodPrefix is the share of the pod range that each node gets.
-	nodePodPrefix = 23
+	nodePodPrefix        = 23
+	longestServicePrefix = 24
 )
 
 // Networks are a cluster's address ranges. None may overlap another.
@@ -52,8 +53,13 @@ func (n Networks) plan(draft *node.Draft, network *infra.Network) networkValues 
 		draft.Addf("Networks.Machines", "is needed with an existing network; give the range that holds the workers' subnets")
 	}
 	checkCount(draft, "Networks.Machines", len(machines), maxMachineCIDRs)
+	whole, holdsWorkers := network.CIDR(), false
 	for i, text := range machines[:min(len(machines), maxMachineCIDRs)] {
-		claim(problem.At("Networks.Machines", i), text, "the machines' range")
+		holdsWorkers = claim(problem.At("Networks.Machines", i), text, "the machines' range").Overlaps(whole) || holdsWorkers
+	}
+	// An existing VPC may have further ranges than the one given.
+	if network.Spec().Existing == "" && !holdsWorkers {
+		draft.Addf("Networks.Machines", "lies outside the network %s, so it holds no worker", whole)
 	}
 	slices.Sort(machines) // The list is immutable, so its order must not matter.
 
@@ -62,6 +68,13 @@ func (n Networks) plan(draft *node.Draft, network *infra.Network) networkValues 
 		draft.Addf("Networks.Pods", "%s is too small, as each node takes a /%d", pods, nodePodPrefix)
 	}
 	services := claim("Networks.Services", cmp.Or(n.Services, DefaultServiceCIDR), "the services' range")
+	if services.Bits() > longestServicePrefix {
+		draft.Addf("Networks.Services", "%s is too small for a cluster's own services; use a /%d or larger", services, longestServicePrefix)
+	}
+	// By default the machines' range is the network's, and an overlap has been reported.
+	if len(n.Machines) > 0 && (pods.Overlaps(whole) || services.Overlaps(whole)) {
+		draft.Addf("Networks", "the pods' %s and the services' %s must lie outside the network %s", pods, services, whole)
+	}
 	return networkValues{Machine: machines, Cluster: []string{pods.String()}, Service: []string{services.String()}}
 }
 

@@ -53,6 +53,7 @@ type Pool struct {
 const (
 	defaultDiskGiB      = 120
 	minDiskGiB          = 8
+	maxDiskGiB          = 65536
 	defaultDrainTimeout = Limit(10 * time.Minute)
 	maxTaints           = 50
 	// maxNodePools keeps the release well inside the one Secret that Helm stores it in.
@@ -171,6 +172,8 @@ func (p Pool) check(draft *node.Draft, planned poolValues) {
 	}
 	if planned.DiskGiB < minDiskGiB {
 		draft.Addf("DiskGiB", "%d is below the least, %d", p.DiskGiB, minDiskGiB)
+	} else if planned.DiskGiB > maxDiskGiB {
+		draft.Addf("DiskGiB", "%d is above the most, %d", p.DiskGiB, maxDiskGiB)
 	}
 	p.DrainTimeout.check(draft, "DrainTimeout")
 	checkLabels(draft, "Labels", p.Labels)
