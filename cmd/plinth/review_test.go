@@ -36,7 +36,7 @@ func TestReviewPrintsItsReportAndExitsByWhatItFound(t *testing.T) {
 		"base tagged --base main":                {1, "", "either OLD and NEW, or --base"},
 		"--base main":                            {1, "", "git"},
 		"base tagged --format html":              {1, "", "must be one of"},
-		"base tagged --fail-on destory":          {1, "", "must be one of"},
+		"base tagged --fail-on delete":           {1, "", "must be one of"},
 	} {
 		got := plinth(t, strings.Fields("review "+line)...)
 		holds := func(text, part string) bool { return strings.Contains(text, part) && (part == "") == (text == "") }

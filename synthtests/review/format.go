@@ -97,10 +97,11 @@ func (e entry) markdown(withStack bool) string {
 	if e.advice != "" {
 		item += ". " + e.advice
 	}
+	lines := []string{item}
 	for _, detail := range e.details {
-		item += "\n  - " + code(detail)
+		lines = append(lines, code(detail))
 	}
-	return item + "\n"
+	return strings.Join(lines, "\n  - ") + "\n"
 }
 
 var backticks = regexp.MustCompile("`+")

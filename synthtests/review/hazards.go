@@ -123,6 +123,10 @@ func hazards(r *plan.Resource) []Hazard {
 		found = slices.Concat(found, updateHazards(r), hostedHazards(r))
 	case effects.None:
 	}
+	// The provider holds the state's matcher and path against the new protocol, even if it would replace the group.
+	if r.Type == "aws_lb_target_group" && strings.HasPrefix(r.Was.Body.Get("health_check.protocol").Text, "HTTP") && r.Body.Get("health_check.protocol").Text == "TCP" {
+		found = append(found, Hazard{Refused, "the provider cannot plan a change from an HTTP health check to TCP; taint the target group first"})
+	}
 	return found
 }
 
@@ -160,7 +164,7 @@ func edited(r *plan.Resource, paths ...string) []string {
 
 func updateHazards(r *plan.Resource) []Hazard {
 	var found []Hazard
-	if causes := edited(r, rollers[r.Type]...); len(causes) > 0 && rollsByItself(r) {
+	if causes := edited(r, slices.Concat(rollers[r.Type], r.Body.Get("instance_refresh.triggers").Texts())...); len(causes) > 0 && rollsByItself(r) {
 		found = append(found, Hazard{Rolls, "its machines are replaced in turn, for the change of " + strings.Join(causes, ", ")})
 	}
 	if causes := edited(r, restarters[r.Type]...); len(causes) > 0 {

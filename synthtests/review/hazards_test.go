@@ -37,6 +37,8 @@ func TestHazards(t *testing.T) {
 		"a guarded disk, deleted":   {guarded, []string{guarded, ""}, kinds{review.DataLoss, review.Unprotected}},
 		"a protected cluster":       {`"google_container_cluster.a": {"name": "one", "deletion_protection": true}`, []string{"one", "two"}, kinds{review.DataLoss, review.Refused}},
 		"the etcd key":              {`"random_bytes.cluster-etcd-key": {"length": 32}`, []string{"32", "16"}, kinds{review.DataLoss}},
+		"a health check made TCP":   {`"aws_lb_target_group.a": {"health_check": {"protocol": "HTTP"}}`, []string{"HTTP", "TCP"}, kinds{review.Refused}},
+		"a group's own trigger":     {group, []string{`"Rolling"}`, `"Rolling", "triggers": ["max_size"]}`, `"max_size": 3`, `"max_size": 4`}, kinds{review.Rolls}},
 		"a group deleted":           {group, []string{group, ""}, kinds{review.Rolls}},
 		"a group resized":           {group, []string{`"max_size": 3`, `"max_size": 4`}, nil},
 		"a group's new type":        {group, []string{"m6i", "m7i"}, kinds{review.Rolls}},

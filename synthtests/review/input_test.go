@@ -15,11 +15,11 @@ import (
 
 // doubling returns locals that each hold the one before twice.
 func doubling(pattern string) string {
-	locals := `"l0": "x"`
+	locals := []string{`"l0": "x"`}
 	for i := range 64 {
-		locals += fmt.Sprintf(`, "l%d": `+pattern, i+1, i)
+		locals = append(locals, fmt.Sprintf(`"l%d": `+pattern, i+1, i))
 	}
-	return `{"locals": {` + locals + "}}"
+	return `{"locals": {` + strings.Join(locals, ",") + "}}"
 }
 
 func TestBadInputIsAnErrorThatNamesTheFileAndTheFault(t *testing.T) {

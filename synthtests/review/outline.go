@@ -82,7 +82,7 @@ func (r *Report) outline() []section {
 	for _, s := range sections {
 		for i, e := range s.entries {
 			if len(e.details) > maxDetails {
-				s.entries[i].details = append(e.details[:maxDetails-1:maxDetails-1], fmt.Sprintf("and %d more", len(e.details)-maxDetails+1))
+				s.entries[i].details = slices.Concat(e.details[:maxDetails-1], []string{fmt.Sprintf("and %d more", len(e.details)-maxDetails+1)})
 			}
 		}
 	}

@@ -57,17 +57,12 @@ func follows(before, after value.Value) bool { return before.Equal(after.Map(val
 
 var secretName = regexp.MustCompile(`(?i)password|secret|token($|[^s])|private_?key|sensitive|credential`)
 
+var verdicts = map[effects.Effect]string{effects.Replace: " (forces replacement)", effects.Unknown: " (may force replacement)"}
+
 func describe(edit effects.Edit) []string {
-	suffix := ""
-	switch {
-	case edit.Effect == effects.Replace:
-		suffix = " (forces replacement)"
-	case edit.Effect == effects.Unknown:
-		suffix = " (may force replacement)"
-	}
 	lines := differences(edit.Label, edit.Old, edit.New, edit.Sensitive)
 	for i := range lines {
-		lines[i] += suffix
+		lines[i] += verdicts[edit.Effect]
 	}
 	return lines
 }

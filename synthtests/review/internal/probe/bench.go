@@ -49,8 +49,8 @@ func newBench(t harness.T, types []string) *bench {
 }
 
 func (b *bench) schema(t harness.T, resourceType string) *tfjson.SchemaBlock {
-	schema := b.Provider(t, resourceType).ResourceSchemas[resourceType]
-	if schema == nil {
+	schema, known := b.Provider(t, resourceType).ResourceSchemas[resourceType]
+	if !known {
 		t.Fatalf("a snapshot has a %s, which its provider does not", resourceType)
 	}
 	return schema.Block

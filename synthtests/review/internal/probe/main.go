@@ -47,6 +47,7 @@ func generate(t harness.T, all, verbose bool, types []string) {
 	for _, resourceType := range types {
 		samples = append(samples, chooseSamples(t, resourceType, bench.schema(t, resourceType), bodies[resourceType])...)
 	}
+	t.Logf("making up states for %d samples; if a provider refuses a made-up value, give it a better one in probe/samples.go", len(samples))
 	bench.makeUpStates(t, samples)
 	var probes []*probe
 	for _, s := range samples {

@@ -145,6 +145,8 @@ func madeUp(name string, v value.Value, kind cty.Type) value.Value {
 		case made == text:
 		case strings.HasSuffix(wants, "arn") && !strings.HasPrefix(made, "arn:"):
 			return harness.InventText(made + ".arn")
+		case name == "addon_version":
+			return "v1.0.0-eksbuild.1"
 		case strings.HasSuffix(name, "base64"):
 			return invent("base64")
 		case strings.Contains(wants, "cidr") && !strings.Contains(made, "/"):

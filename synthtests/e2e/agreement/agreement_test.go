@@ -1,0 +1,217 @@
+//go:build e2e
+
+// Package agreement judges config changes twice, by review and by `terraform plan`, and compares the verdicts.
+package agreement
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/plinth-infra/plinth/synthtests/e2e/harness"
+	"github.com/plinth-infra/plinth/synthtests/review"
+)
+
+const (
+	seed           = 1
+	sampleSize     = 20
+	fullSize       = 100
+	leastAgreement = 0.98
+)
+
+type cloud string
+
+const (
+	onMoto        cloud = "AWS, applied on moto"
+	onMadeUpState cloud = "Google Cloud, made-up state"
+)
+
+// A base is a deployed config and the changes to try on it.
+type base struct {
+	name, app string
+	cloud     cloud
+	// setup turns the app's own config into the deployed one.
+	setup   []harness.Edits
+	changes changes
+	// files lie beside the config.
+	files map[string]string
+}
+
+type changes map[string]harness.Edits
+
+func bases() []base {
+	return slices.Concat(portableBases(), constellationBases(), []base{openshift, hypershift, kubespray, gke})
+}
+
+func TestReviewAgreesWithTerraform(t *testing.T) {
+	all := os.Getenv("PLINTH_AGREEMENT") == "all"
+	tallies := map[cloud]*tally{onMoto: {}, onMadeUpState: {}}
+	chosen := choose(bases(), all)
+	t.Run("on", func(t *testing.T) {
+		for _, b := range chosen {
+			t.Run(b.name, func(t *testing.T) {
+				t.Parallel()
+				b.judge(t, tallies[b.cloud])
+			})
+		}
+	})
+	for _, cloud := range slices.Sorted(maps.Keys(tallies)) {
+		sum := tallies[cloud]
+		t.Logf("%s: %d changes; the same action for %d of %d changed resources; %d of %d replacements and deletions missed",
+			cloud, sum.changes, sum.agreed, sum.resources, sum.missed, sum.destroyed)
+		if float64(sum.agreed) < leastAgreement*float64(sum.resources) {
+			t.Errorf("%s: agreement is under %.0f%%:\n%s", cloud, 100*leastAgreement, strings.Join(sum.disagreements, "\n"))
+		}
+	}
+}
+
+func TestTheFullSetIsLargeEnough(t *testing.T) {
+	total := 0
+	for _, b := range choose(bases(), true) {
+		total += len(b.changes)
+	}
+	if total < fullSize {
+		t.Errorf("there are %d changes, want at least %d", total, fullSize)
+	}
+}
+
+// choose adds seeded pairs to each base's changes, and then keeps them all or a seeded sample from every base.
+func choose(bases []base, all bool) []base {
+	for i := range bases {
+		random := rand.New(rand.NewPCG(seed, uint64(i)))
+		shuffled := func(c changes) []string {
+			names := slices.Sorted(maps.Keys(c))
+			random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+			return names
+		}
+		set := maps.Clone(bases[i].changes)
+		singles := shuffled(set)
+		for pair := range slices.Chunk(singles[:len(singles)/6*2], 2) {
+			if first, second := set[pair[0]], set[pair[1]]; independent(first, second) {
+				both := maps.Clone(first)
+				maps.Copy(both, second)
+				set[strings.Join(pair, " and ")] = both
+			}
+		}
+		if share := (sampleSize + i) / len(bases); !all {
+			for _, name := range shuffled(set)[share:] {
+				delete(set, name)
+			}
+		}
+		bases[i].changes = set
+	}
+	return bases
+}
+
+// independent reports whether neither set of edits touches a key in or around the other's.
+func independent(a, b harness.Edits) bool {
+	for first := range a {
+		for second := range b {
+			if strings.HasPrefix(first+".", second+".") || strings.HasPrefix(second+".", first+".") {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (b base) judge(t *testing.T, sum *tally) {
+	config := harness.Example(t, b.app)
+	for _, edits := range b.setup {
+		config = harness.Edit(t, config, edits)
+	}
+	project := t.TempDir()
+	for name, content := range b.files {
+		harness.WriteFile(t, filepath.Join(project, name), []byte(content))
+	}
+	// synth returns a stack's folder, and its JSON with the paths to those files made absolute.
+	synth := func(t *testing.T, name string, config []byte) (string, []byte) {
+		dir := filepath.Join(project, name)
+		harness.Check(t, os.Mkdir(dir, 0o700))
+		folder := harness.SynthFile(t, dir, b.app, harness.WriteFile(t, dir+".yaml", config))
+		up, err := filepath.Rel(folder, project)
+		harness.Check(t, err)
+		return folder, bytes.ReplaceAll(harness.ReadFile(t, filepath.Join(folder, "cdk.tf.json")), []byte(up), []byte(project))
+	}
+	folder, before := synth(t, "deployed", config)
+	deployed := b.deploy(t, folder, before)
+
+	for _, name := range slices.Sorted(maps.Keys(b.changes)) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			_, after := synth(t, name, harness.Edit(t, config, b.changes[name]))
+			changed := deployed.Fork(t)
+			if changed.Load(t, after); slices.Equal(changed.Config(t), deployed.Config(t)) {
+				t.Fatal("the change does not reach the stack, so it tests nothing")
+			}
+			changed.Load(t, harness.WithoutPreventDestroy(t, after))
+			report, err := review.Documents(b.app, before, after)
+			harness.Check(t, err)
+			if planned, refusals := plan(t, changed); len(refusals) > 0 {
+				expectForeseen(t, report, refusals)
+			} else {
+				sum.add(t, report, planned)
+			}
+		})
+	}
+}
+
+// expectForeseen stands in for the comparison of actions when Terraform gives none.
+func expectForeseen(t *testing.T, report *review.Report, refusals map[string]string) {
+	for address, refusal := range refusals {
+		t.Logf("Terraform refuses %s: %s", address, refusal)
+		if !slices.ContainsFunc(report.Changes, func(change review.Change) bool {
+			return change.Address == address && slices.ContainsFunc(change.Hazards, func(h review.Hazard) bool { return h.Kind == review.Refused })
+		}) {
+			t.Errorf("review does not foresee it:\n%s", report.Text())
+		}
+	}
+}
+
+// tally counts the resources that either judge says will change.
+type tally struct {
+	mu                                            sync.Mutex
+	changes, resources, agreed, destroyed, missed int
+	disagreements                                 []string
+}
+
+func (sum *tally) add(t *testing.T, report *review.Report, planned map[string]review.Action) {
+	type verdicts struct{ review, terraform review.Action }
+	resources := map[string]verdicts{}
+	for address, action := range planned {
+		resources[address] = verdicts{terraform: action}
+	}
+	for _, change := range report.Changes {
+		resources[change.Address] = verdicts{change.Action, resources[change.Address].terraform}
+	}
+	t.Log(report.Summary())
+
+	sum.mu.Lock()
+	defer sum.mu.Unlock()
+	sum.changes++
+	for _, address := range slices.Sorted(maps.Keys(resources)) {
+		v := resources[address]
+		sum.resources++
+		if v.terraform.Destroys() {
+			sum.destroyed++
+		}
+		if v.review == v.terraform {
+			sum.agreed++
+			continue
+		}
+		difference := fmt.Sprintf("%s: review says %q, Terraform %q", address, v.review, v.terraform)
+		sum.disagreements = append(sum.disagreements, t.Name()+": "+difference)
+		t.Log(difference)
+		if v.terraform.Destroys() && !v.review.Destroys() {
+			sum.missed++
+			t.Errorf("review misses the destruction of %s:\n%s", address, report.Text())
+		}
+	}
+}
