@@ -19,8 +19,8 @@ func TestAWSBalancesEachPortToTheControlPlaneForTheAllowedSources(t *testing.T) 
 	s.Resource("aws_eip.loadbalancer_lb_b").Expect(snapshot.Attrs{"tags.constellation-ip-endpoint": "legacy-primary-zone"})
 	s.ExpectCount("aws_lb_listener", len(ports))
 	s.ExpectCount("aws_autoscaling_attachment", len(ports))
-	for portName, port := range ports {
-		target := s.Resource("aws_lb_target_group.loadbalancer_" + portName)
+	for _, port := range ports {
+		target := s.One("aws_lb_target_group", snapshot.Attrs{"port": port})
 		target.Expect(snapshot.Attrs{
 			"port": port, "protocol": "TCP", "target_type": "instance", "preserve_client_ip": "false", "lifecycle.create_before_destroy": true,
 			"health_check.port": strconv.Itoa(port), "health_check.interval": 10, "health_check.healthy_threshold": 2, "health_check.unhealthy_threshold": 2,

@@ -103,7 +103,7 @@ groups:
 	s.ExpectCount("aws_subnet", 0)
 	s.Resource("provider.aws").Expect(snapshot.Attrs{"allowed_account_ids": []string{"012345678901"}})
 	s.Resource("aws_autoscaling_group.jobs").Expect(snapshot.Attrs{"vpc_zone_identifier": []string{"subnet-0a"}, "instance_refresh": nil})
-	s.Resource("aws_lb_target_group.jobs_dns").Expect(snapshot.Attrs{"port": 5353, "protocol": "UDP"})
+	s.Resource("aws_lb_target_group.jobs_dns_tcp").Expect(snapshot.Attrs{"port": 5353, "protocol": "UDP"})
 	if len(s.Where("aws_vpc_security_group_egress_rule", snapshot.Attrs{"security_group_id": "${aws_security_group.jobs.id}"})) > 0 {
 		t.Error("an empty egress list left egress open")
 	}

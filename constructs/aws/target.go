@@ -40,16 +40,19 @@ func (d *driver) Target(draft *node.Draft, spec infra.TargetSpec) infra.Build[in
 	if own.ByAddress {
 		targetType = "ip"
 	}
+	// The provider refuses to plan from an HTTP check to a TCP one at one address, even as a replacement.
+	probesTCP, groupID := spec.Health.Protocol == infra.HealthTCP, draft.ID
+	if probesTCP {
+		groupID = draft.ID.With("tcp")
+	}
 	// The replacement is made while a listener still uses the old group, so the name follows what cannot change.
-	// That includes going to a TCP check: the provider keeps the old path, and then refuses it.
-	probesTCP := strconv.FormatBool(spec.Health.Protocol == infra.HealthTCP)
-	immutable := names.Hash(strconv.Itoa(spec.TargetPort), protocol, targetType, probesTCP, network.Spec().Fingerprint())
+	immutable := names.Hash(strconv.Itoa(spec.TargetPort), protocol, targetType, strconv.FormatBool(probesTCP), network.Spec().Fingerprint())
 	name := draft.Name("target group", maxBalancerName, immutable)
 	tags := d.tags(draft, "", balancer.Tags).plain(draft)
 
 	return func(base *node.Base) infra.TargetResult {
 		showsClient := spec.Protocol == infra.UDP || balancer.Public && !own.HideClientAddress
-		arn := node.Add(base, draft.ID, lbtargetgroup.NewLbTargetGroup, &lbtargetgroup.LbTargetGroupConfig{
+		arn := node.Add(base, groupID, lbtargetgroup.NewLbTargetGroup, &lbtargetgroup.LbTargetGroupConfig{
 			Provider: d.Provider, Name: &name, VpcId: boundary.Text(network.ID()), Port: boundary.Number(spec.TargetPort), Protocol: &protocol,
 			TargetType: &targetType, PreserveClientIp: new(strconv.FormatBool(showsClient)), HealthCheck: healthCheck(spec.Health),
 			Tags: tags.named(name), Lifecycle: createFirst(),

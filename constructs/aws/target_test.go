@@ -14,7 +14,7 @@ func TestATCPTargetGetsAnExplicitTCPCheckBelowItsInterval(t *testing.T) {
 	s := snapshot.Synth(t, inTwoZones(func(f fixture) {
 		f.target("db", false, targetConfig{Port: 5432, Health: infra.HealthCheck{IntervalSeconds: 5}})
 	}))
-	s.Resource("aws_lb_target_group.db_port").Expect(snapshot.Attrs{
+	s.Resource("aws_lb_target_group.db_port_tcp").Expect(snapshot.Attrs{
 		"health_check.protocol": "TCP", "health_check.path": nil, "health_check.matcher": nil, "health_check.interval": 5, "health_check.timeout": 4,
 		"lifecycle.create_before_destroy": true,
 	})
@@ -31,7 +31,7 @@ func TestOnlyInternalTCPTargetsHideTheClientsAddress(t *testing.T) {
 		f.target("dns", false, targetConfig{Port: 53, Protocol: infra.UDP, Health: infra.HealthCheck{Port: 53}})
 	}))
 	for id, want := range map[string]string{"inner": "false", "outer": "true", "dns": "true"} {
-		s.Resource("aws_lb_target_group." + id + "_port").Expect(snapshot.Attrs{"preserve_client_ip": want})
+		s.Resource("aws_lb_target_group." + id + "_port_tcp").Expect(snapshot.Attrs{"preserve_client_ip": want})
 	}
 }
 
@@ -55,10 +55,10 @@ func TestWhatTheProviderCannotUpdateIsPlannedAsAReplacement(t *testing.T) {
 	before, after := with(false, infra.HealthHTTP), with(true, infra.HealthTCP)
 	before.Resource("aws_lb.web").Expect(snapshot.Attrs{"lifecycle.replace_triggered_by": []string{"terraform_data.web_lb_reserved", "aws_subnet.nodes_public_a.id"}})
 	before.Resource("aws_internet_gateway.main").Expect(snapshot.Attrs{"lifecycle.replace_triggered_by": []string{"aws_vpc.main.id"}})
-	for address, attribute := range map[string]string{"terraform_data.web_lb_reserved": "triggers_replace", "aws_lb_target_group.web_port": "name"} {
-		if before.Resource(address).JSON(attribute) == after.Resource(address).JSON(attribute) {
-			t.Errorf("%s keeps its %s", address, attribute)
-		}
+	before.Resource("terraform_data.web_lb_reserved").Expect(snapshot.Attrs{"triggers_replace": []string{"false"}})
+	after.Resource("terraform_data.web_lb_reserved").Expect(snapshot.Attrs{"triggers_replace": []string{"true"}})
+	if old, next := before.One("aws_lb_target_group", nil), after.One("aws_lb_target_group", nil); old.Address == next.Address || old.String("name") == next.String("name") {
+		t.Errorf("a TCP check keeps the address %s or the name %s", old.Address, old.String("name"))
 	}
 }
 
