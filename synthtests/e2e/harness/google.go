@@ -27,9 +27,8 @@ var googleImages = sync.OnceValue(func() *httptest.Server {
 	return httptest.NewServer(mux)
 })
 
-// mockApply gives well-formed values to the computed attributes that the provider validates where they are used.
-const mockApply = `
-mock_provider "google" {
+// mockResources gives well-formed values to the computed attributes that the provider validates where they are used.
+const mockResources = `
   mock_resource "google_service_account" {
     defaults = {
       name   = "projects/mock-project/serviceAccounts/mock-account@mock-project.iam.gserviceaccount.com"
@@ -43,16 +42,29 @@ mock_provider "google" {
   mock_resource "google_compute_global_address" {
     defaults = { address = "192.0.2.2" }
   }
-}
-
-run "apply" {}
 `
+
+// mockTest mocks each of a stack's Google providers, since `terraform test` runs the real one for any other alias.
+func mockTest(t T, config []byte) []byte {
+	t.Helper()
+	test := []byte("run \"apply\" {}\n")
+	for _, provider := range Decode[struct {
+		Provider struct{ Google []struct{ Alias string } }
+	}](t, config).Provider.Google {
+		test = append(test, "mock_provider \"google\" {\n"...)
+		if provider.Alias != "" {
+			test = fmt.Appendf(test, "alias = %q\n", provider.Alias)
+		}
+		test = append(test, mockResources+"}\n"...)
+	}
+	return test
+}
 
 // MockApply applies a Google stack with `terraform test` and a mock provider, which evaluates every expression
 // that a plan leaves unknown. It decodes the outputs as [Outputs] does.
 func MockApply[V any](t T, w *Workspace) V {
 	t.Helper()
-	WriteFile(t, filepath.Join(w.Dir, "mock.tftest.hcl"), []byte(mockApply))
+	WriteFile(t, filepath.Join(w.Dir, "mock.tftest.hcl"), mockTest(t, w.Config(t)))
 	printed, failure := TryOutput(w.env.Command(t, w.Dir, w.Exec.ExecPath(), "test", "-json", "-verbose"))
 
 	var outputs object

@@ -7,11 +7,9 @@ from patching import wrap
 
 @wrap(Instance, "prep_nics")
 def adopt_the_described_interface(original, self, interfaces, *args, **kwargs):
-    """moto leaves that interface's security groups off the instance, and keeps it after the instance has gone."""
+    """moto leaves that interface's security groups off the instance."""
     original(interfaces, *args, **kwargs)
     self.security_groups = self.security_groups or list(self.nics[0]._group_set)
-    if interfaces and not interfaces[0].get("NetworkInterfaceId"):
-        self.nics[0].delete_on_termination = interfaces[0].get("DeleteOnTermination", True)
 
 
 # moto sends an empty association, which the provider takes for a public address.
