@@ -72,13 +72,15 @@ func TestReviewAgreesWithTerraform(t *testing.T) {
 	}
 }
 
-func TestTheFullSetIsLargeEnough(t *testing.T) {
-	total := 0
-	for _, b := range choose(bases(), true) {
-		total += len(b.changes)
-	}
-	if total < fullSize {
-		t.Errorf("there are %d changes, want at least %d", total, fullSize)
+func TestThereAreEnoughChanges(t *testing.T) {
+	for all, want := range map[bool]int{false: sampleSize, true: fullSize} {
+		total := 0
+		for _, b := range choose(bases(), all) {
+			total += len(b.changes)
+		}
+		if total < want {
+			t.Errorf("there are %d changes, want at least %d", total, want)
+		}
 	}
 }
 
