@@ -12,6 +12,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
 	"github.com/plinth-infra/plinth/constructs/random"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const (
@@ -74,7 +75,7 @@ func splitLocation(location string) (region string, zones []string) {
 }
 
 func (c Config) channel() google.Channel {
-	return cmp.Or(or(c.Channel, google.Regular), google.NoChannel)
+	return cmp.Or(plain.Or(c.Channel, google.Regular), google.NoChannel)
 }
 
 func (a *app) addAccount(s cdktf.TerraformStack) {
@@ -95,14 +96,14 @@ func (a *app) addAccount(s cdktf.TerraformStack) {
 
 func (a *app) addCluster(subnets *infra.SubnetPair, zones []string) {
 	config := a.config
-	logging := or(config.Logging, true)
+	logging := plain.Or(config.Logging, true)
 	options := google.ClusterOptions{
 		Zonal: zones != nil, Channel: config.channel(), MaintenanceStart: config.MaintenanceStart,
 		PodRange: config.PodRange, ServiceRange: config.ServiceRange, Calico: true,
-		PublicNodes: !or(config.PrivateNodes, true), PrivateEndpoint: config.PrivateEndpoint,
+		PublicNodes: !plain.Or(config.PrivateNodes, true), PrivateEndpoint: config.PrivateEndpoint,
 		APINames: map[string]string{}, WebhookPorts: config.WebhookPorts, SecurityGroup: config.SecurityGroup,
 		DisableWorkloadIdentity: config.WorkloadPool == "", DisableHTTPLoadBalancing: config.NoHTTPLoadBalancing,
-		DisableWorkloadLogging: !logging, DisableMonitoring: !or(config.Monitoring, true), BootstrapIdentity: a.account,
+		DisableWorkloadLogging: !logging, DisableMonitoring: !plain.Or(config.Monitoring, true), BootstrapIdentity: a.account,
 	}
 	if !options.PublicNodes {
 		options.ControlPlaneCIDR = config.ControlPlaneCIDR
@@ -113,7 +114,7 @@ func (a *app) addCluster(subnets *infra.SubnetPair, zones []string) {
 	}
 	cluster, err := infra.NewCluster(subnets, "main", infra.ClusterConfig{
 		Name: config.Name, Version: config.MinVersion, Zones: zones, APIFrom: sources,
-		DisableLogging: !logging, AllowDestroy: !or(config.DeletionProtection, true), Options: options,
+		DisableLogging: !logging, AllowDestroy: !plain.Or(config.DeletionProtection, true), Options: options,
 	})
 	renames := problem.Renames{"Options": "", "Version": "MinVersion", "Zones[0]": "Location", "APIFrom": "Authorized"}
 	if config.makesNetwork() {
@@ -130,6 +131,3 @@ func (a *app) addCluster(subnets *infra.SubnetPair, zones []string) {
 		infra.NewOutput(a.cloud, "nat_addresses", subnets.NATAddresses()),
 	))
 }
-
-// or returns a value that was given, even a zero one, and otherwise fallback.
-func or[V any](given *V, fallback V) V { return *cmp.Or(given, &fallback) }

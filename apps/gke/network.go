@@ -4,6 +4,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/google"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 func (n Network) makesNetwork() bool { return n.SubnetCIDR+n.PodCIDR+n.ServiceCIDR != "" }
@@ -32,7 +33,7 @@ func (a *app) addNetwork() *infra.SubnetPair {
 		require("PodCIDR", config.PodCIDR, why)
 		require("ServiceCIDR", config.ServiceCIDR, why)
 		networkConfig, subnetsConfig = infra.NetworkConfig{Name: config.NetworkName, CIDR: config.SubnetCIDR}, a.newSubnet()
-	} else if or(config.NAT, false) || or(config.NATLogging, false) || config.NATLog != "" || config.NATAddresses != 0 {
+	} else if plain.Or(config.NAT, false) || plain.Or(config.NATLogging, false) || config.NATLog != "" || config.NATAddresses != 0 {
 		a.Addf("NAT", "the app adds NAT only to a network that it makes; give the three CIDRs, or add Cloud NAT to the existing one yourself")
 	}
 	if a.Len() > before {
@@ -60,9 +61,9 @@ func (a *app) newSubnet() infra.SubnetPairConfig {
 		SecondaryRanges: map[string]string{config.PodRange: config.PodCIDR, config.ServiceRange: config.ServiceCIDR},
 	}
 	switch {
-	case !or(config.NAT, true):
+	case !plain.Or(config.NAT, true):
 		subnets.NAT = infra.NATNone
-	case or(config.NATLogging, true):
+	case plain.Or(config.NATLogging, true):
 		options.AutomaticNATAddresses, options.NATLog = config.NATAddresses == 0, config.NATLog
 	default:
 		options.AutomaticNATAddresses, options.NATLog = config.NATAddresses == 0, google.NATLogNone

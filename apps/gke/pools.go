@@ -7,6 +7,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/google"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const poolSuffix = "-pool"
@@ -32,7 +33,7 @@ func (a *app) addPools(cluster *infra.Cluster) {
 }
 
 func (a *app) addPool(cluster *infra.Cluster, at string, config Pool) {
-	size := infra.Size{Min: or(config.Min, 2), Max: or(config.Max, 3)}
+	size := infra.Size{Min: plain.Or(config.Min, 2), Max: plain.Or(config.Max, 3)}
 	if size.Min > size.Max {
 		a.Addf(at+".Min", "%d is above the maximum of %d", size.Min, size.Max)
 		return
@@ -42,13 +43,13 @@ func (a *app) addPool(cluster *infra.Cluster, at string, config Pool) {
 	_, err := infra.NewNodePool(cluster, config.Name, infra.NodePoolConfig{
 		// The cloud name keeps the pool's first name, or a rename would replace it.
 		Name: append(slices.Clip(config.FormerIDs), config.Name)[0] + poolSuffix, FormerIDs: config.FormerIDs,
-		Zones: config.Zones, Size: size, Surge: config.Surge, Version: config.Version, AutoUpgrade: or(upgrade, false),
+		Zones: config.Zones, Size: size, Surge: config.Surge, Version: config.Version, AutoUpgrade: plain.Or(upgrade, false),
 		Machine:  infra.MachineType{Type: cmp.Or(config.MachineType, "n1-standard-1")},
 		BootDisk: infra.Disk{GiB: config.DiskGiB, Type: cmp.Or(config.DiskType, "pd-standard")},
 		Spot:     config.Spot, Labels: config.Labels, Taints: config.Taints, Identity: a.account,
 		Options: google.NodePoolOptions{
-			SizePerZone: true, InitialSize: or(config.Initial, min(1, size.Max)), Preemptible: config.Preemptible,
-			DisableAutoRepair: !or(repair, true), DisableAutoUpgrade: !or(upgrade, true),
+			SizePerZone: true, InitialSize: plain.Or(config.Initial, min(1, size.Max)), Preemptible: config.Preemptible,
+			DisableAutoRepair: !plain.Or(repair, true), DisableAutoUpgrade: !plain.Or(upgrade, true),
 		},
 	})
 	a.Nest(at, err, problem.Renames{

@@ -6,17 +6,16 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"maps"
 	"net/netip"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/plinth-infra/plinth/constructs/google"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const (
@@ -63,7 +62,7 @@ func New(s cdktf.TerraformStack, config Config) (*infra.Cloud, error) {
 	if a.Nest("", err, problem.Renames{"Name": "Prefix", "Tags": "Labels"}) && a.addNetwork() && a.addFirewalls() {
 		a.addIdentity(a.masters)
 		a.addIdentity(a.workers)
-		for _, key := range sorted(config.Machines) {
+		for _, key := range plain.Keys(config.Machines) {
 			a.addMachine(key, keys)
 		}
 		a.serve(a.masters)
@@ -119,8 +118,3 @@ func (a *app) addNetwork() bool {
 	a.subnets, err = infra.NewSubnetPair(a.network, "nodes", subnets)
 	return a.Nest("", err, problem.Renames{problem.At("Ranges", infra.Regional) + ".Private": "CIDR"})
 }
-
-func sorted[V any](entries map[string]V) []string { return slices.Sorted(maps.Keys(entries)) }
-
-// or returns a switch that was given, and otherwise fallback.
-func or(given *bool, fallback bool) bool { return *cmp.Or(given, &fallback) }

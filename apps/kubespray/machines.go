@@ -7,6 +7,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/google"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const maxName = 63
@@ -17,7 +18,7 @@ type node struct {
 	etcdName string
 }
 
-func (m Machine) inEtcd() bool { return or(m.Etcd, m.NodeType == Master) }
+func (m Machine) inEtcd() bool { return plain.Or(m.Etcd, m.NodeType == Master) }
 
 func (a *app) checkEtcd() {
 	masters, members := 0, 0
@@ -71,14 +72,14 @@ func (a *app) addMachine(key string, sshKeys []string) {
 	}
 	machineConfig := infra.MachineConfig{
 		Name: name, FormerIDs: config.FormerIDs, Zone: config.Zone, SSHKeys: sshKeys,
-		DataDisks: map[string]infra.Disk{}, AllowDestroy: !or(a.config.DeletionProtection, true),
+		DataDisks: map[string]infra.Disk{}, AllowDestroy: !plain.Or(a.config.DeletionProtection, true),
 		VM: infra.VM{
 			Machine: infra.MachineType{Type: config.Type}, Image: infra.Image{Name: config.BootDisk.Image}, BootDisk: infra.Disk{GiB: config.BootDisk.GiB},
 			Spot: r.spot, Identity: r.identity, Firewall: r.firewall, ExtraFirewalls: sets,
 		},
 		Options: google.MachineOptions{VM: google.VMOptions{
 			NetworkTags: tags, Scopes: r.scopes,
-			IPForwarding: a.config.PodCIDR != "", DisableSecureBoot: !or(a.config.SecureBoot, true),
+			IPForwarding: a.config.PodCIDR != "", DisableSecureBoot: !plain.Or(a.config.SecureBoot, true),
 		}},
 	}
 	if len(sshKeys) > 0 {
@@ -92,7 +93,7 @@ func (a *app) addMachine(key string, sshKeys []string) {
 		"DataDisks": at + ".Disks", "VM.Identity": r.field + "Account", "Options.VM.Scopes": r.field + "Scopes",
 		"SSHUser": "SSHUser", "SSHKeys": "SSHKeys", problem.At("SSHKeys", len(a.config.SSHKeys)): "SSHKeyFile",
 	}
-	for _, disk := range sorted(config.Disks) {
+	for _, disk := range plain.Keys(config.Disks) {
 		a.checkLength(problem.At(at+".Disks", disk), name+"-"+disk)
 		machineConfig.DataDisks[disk] = infra.Disk{GiB: config.Disks[disk].GiB, Type: r.diskType}
 		renames[problem.At("DataDisks", disk)+".Type"] = r.field + "DiskType"

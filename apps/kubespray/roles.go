@@ -7,6 +7,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/google"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 // A role is the settings that the masters, or the workers, share, and what has been made for them.
@@ -45,10 +46,10 @@ type listener struct {
 func (c Config) masters() *role {
 	return &role{
 		name: Master, field: "Master", tags: []string{"control-plane", "master"},
-		public: or(c.MasterPublic, len(c.SSHFrom)+len(c.ExtraRules) > 0), spot: c.MasterPreemptible, diskType: cmp.Or(c.MasterDiskType, "pd-ssd"),
+		public: plain.Or(c.MasterPublic, len(c.SSHFrom)+len(c.ExtraRules) > 0), spot: c.MasterPreemptible, diskType: cmp.Or(c.MasterDiskType, "pd-ssd"),
 		account: c.MasterAccount, grants: c.MasterRoles, scopes: c.MasterScopes,
 		service: service{
-			name: "api", field: "APIFrom", from: c.APIFrom, balanced: or(c.APIBalancer, len(c.APIFrom) > 0),
+			name: "api", field: "APIFrom", from: c.APIFrom, balanced: plain.Or(c.APIBalancer, len(c.APIFrom) > 0),
 			listeners: []listener{{"https", 6443, infra.HealthCheck{Protocol: infra.HealthHTTPS, Path: "/readyz"}}},
 		},
 	}
@@ -57,10 +58,10 @@ func (c Config) masters() *role {
 func (c Config) workers() *role {
 	return &role{
 		name: Worker, field: "Worker", tags: []string{"worker"},
-		public: or(c.WorkerPublic, len(c.SSHFrom)+len(c.ExtraRules)+len(c.NodePortsFrom) > 0), spot: c.WorkerPreemptible, diskType: cmp.Or(c.WorkerDiskType, "pd-ssd"),
+		public: plain.Or(c.WorkerPublic, len(c.SSHFrom)+len(c.ExtraRules)+len(c.NodePortsFrom) > 0), spot: c.WorkerPreemptible, diskType: cmp.Or(c.WorkerDiskType, "pd-ssd"),
 		account: c.WorkerAccount, grants: c.WorkerRoles, scopes: c.WorkerScopes,
 		service: service{
-			name: "ingress", field: "IngressFrom", from: c.IngressFrom, balanced: or(c.IngressBalancer, len(c.IngressFrom) > 0),
+			name: "ingress", field: "IngressFrom", from: c.IngressFrom, balanced: plain.Or(c.IngressBalancer, len(c.IngressFrom) > 0),
 			listeners: []listener{{name: "http", port: 80}, {name: "https", port: 443}},
 		},
 	}
@@ -93,7 +94,7 @@ func (a *app) serve(r *role) {
 	if len(zones) == 0 {
 		return
 	}
-	balancer, err := infra.NewLoadBalancer(a.subnets, offered.name, infra.LoadBalancerConfig{Zones: sorted(zones), Public: true})
+	balancer, err := infra.NewLoadBalancer(a.subnets, offered.name, infra.LoadBalancerConfig{Zones: plain.Keys(zones), Public: true})
 	if !a.Nest("", err) {
 		return
 	}

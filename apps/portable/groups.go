@@ -5,10 +5,11 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 func (a *app) addGroups() {
-	for _, name := range sorted(a.sets) {
+	for _, name := range plain.Keys(a.sets) {
 		at, config := problem.At("Groups", name), a.config.Groups[name]
 		group := a.addGroup(at, name, config)
 		for _, target := range a.addBalancer(at, name, config) {
@@ -80,7 +81,7 @@ func (a *app) addBalancer(at, name string, config Group) []listener {
 	}
 
 	var listeners []listener
-	for _, id := range sorted(config.Listeners) {
+	for _, id := range plain.Keys(config.Listeners) {
 		given, field := config.Listeners[id], problem.At(at+".Listeners", id)
 		from, renames := a.peers("From", field+".From", given.From)
 		target, err := infra.NewLoadBalancerTarget(balancer, id, infra.LoadBalancerTargetConfig{

@@ -7,6 +7,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/aws"
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 func (a *app) addKubernetes() {
@@ -35,7 +36,7 @@ func (a *app) addKubernetes() {
 	if !a.Nest(at, err, problem.Renames{"Options": at}) {
 		return
 	}
-	for _, name := range sorted(config.Pools) {
+	for _, name := range plain.Keys(config.Pools) {
 		a.addPool(cluster, problem.At(at+".Pools", name), name, config.Pools[name])
 	}
 

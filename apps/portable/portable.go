@@ -4,8 +4,6 @@ package portable
 import (
 	"cmp"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -105,5 +103,3 @@ func (a *app) permissions(field string, given Permissions) infra.Options[infra.I
 	}
 	return google.IdentityOptions{Roles: given.Roles}
 }
-
-func sorted[V any](entries map[string]V) []string { return slices.Sorted(maps.Keys(entries)) }

@@ -169,42 +169,6 @@ func after(dependencies ...cdktf.ITerraformDependable) *[]cdktf.ITerraformDepend
 	return &dependencies
 }
 
-func createFirst(ignored ...string) *cdktf.TerraformResourceLifecycle {
-	lifecycle := &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)}
-	if len(ignored) > 0 {
-		lifecycle.IgnoreChanges = ignored
-	}
-	return lifecycle
-}
-
-func ignoring(attributes ...string) *cdktf.TerraformResourceLifecycle {
-	if len(attributes) == 0 {
-		return nil
-	}
-	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: attributes}
-}
-
-// replacedWith adds to a lifecycle, which may be nil, what else replaces its resource.
-func replacedWith(lifecycle *cdktf.TerraformResourceLifecycle, references ...string) *cdktf.TerraformResourceLifecycle {
-	if len(references) == 0 {
-		return lifecycle
-	}
-	lifecycle = cmp.Or(lifecycle, &cdktf.TerraformResourceLifecycle{})
-	triggers := make([]any, len(references))
-	for i, reference := range references {
-		triggers[i] = reference
-	}
-	lifecycle.ReplaceTriggeredBy = &triggers
-	return lifecycle
-}
-
-func protected(allowDestroy bool) *cdktf.TerraformResourceLifecycle {
-	if allowDestroy {
-		return nil
-	}
-	return &cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)}
-}
-
 // namePrefix is a name for the provider to finish with 26 characters, so that a replacement can exist beside it.
 func namePrefix(draft *node.Draft, kind string, limit int) *string {
 	const generated = 26

@@ -13,6 +13,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/addressplan"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/names"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
@@ -104,9 +105,9 @@ func (d *driver) Cluster(draft *node.Draft, spec infra.ClusterSpec) infra.Build[
 		d.clusters[base] = state
 		d.addWorkloadIdentity(state)
 		d.addAdmins(state, own.Admins)
-		d.addNetworking(state, buildCNIRole(base, state.trusting("kube-system:aws-node")))
+		d.addNetworking(state, buildCNIRole(base, state.trust.of("kube-system:aws-node")))
 		state.addAutoscaler = sync.OnceFunc(func() {
-			state.autoscaler = buildAutoscalerRole(base, state.trusting("kube-system:cluster-autoscaler"))
+			state.autoscaler = buildAutoscalerRole(base, state.trust.of("kube-system:cluster-autoscaler"))
 		})
 		return infra.ClusterResult{Name: *state.name, WorkloadIdentity: state.trust.OIDCProvider, Connection: infra.Connection{
 			Endpoint: *made.Endpoint(), CACertificate: *cdktf.Fn_Base64decode(new(tf.Attribute(made, "certificate_authority[0].data"))),
@@ -170,7 +171,7 @@ func eksConfig(spec infra.ClusterSpec, own ClusterOptions, publicSources []strin
 		// Changing either flag replaces the cluster, so admins and add-ons are resources of their own.
 		AccessConfig:               &ekscluster.EksClusterAccessConfig{AuthenticationMode: new("API"), BootstrapClusterCreatorAdminPermissions: false},
 		BootstrapSelfManagedAddons: false,
-		Lifecycle:                  protected(spec.AllowDestroy),
+		Lifecycle:                  lifecycle.ProtectedUnless(spec.AllowDestroy),
 	}
 	if own.SecretsKey != "" {
 		config.EncryptionConfig = &ekscluster.EksClusterEncryptionConfig{

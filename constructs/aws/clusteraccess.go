@@ -14,6 +14,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
 )
@@ -25,12 +26,6 @@ func (d *driver) addWorkloadIdentity(cluster *clusterState) {
 			Provider: d.Provider, Url: &issuer, ClientIdList: boundary.Texts([]string{stsAudience}), Tags: boundary.TextMap(cluster.tags),
 		})
 	cluster.trust = Trust{OIDCProvider: *made.Arn(), Issuer: *cdktf.Fn_Trimprefix(&issuer, new("https://"))}
-}
-
-func (c *clusterState) trusting(serviceAccounts ...string) Trust {
-	trust := c.trust
-	trust.ServiceAccounts = serviceAccounts
-	return trust
 }
 
 func stateOf(cluster *infra.Cluster) (*clusterState, error) {
@@ -50,7 +45,7 @@ func TrustServiceAccounts(cluster *infra.Cluster, serviceAccounts ...string) (Tr
 	if err != nil {
 		return Trust{}, err
 	}
-	return state.trusting(serviceAccounts...), nil
+	return state.trust.of(serviceAccounts...), nil
 }
 
 // AutoscalerRole returns the role for the service account kube-system:cluster-autoscaler.
@@ -91,12 +86,12 @@ func (d *driver) addAdmins(cluster *clusterState, admins map[string]string) {
 	session := node.Add(cluster.base, id, dataawsiamsessioncontext.NewDataAwsIamSessionContext,
 		&dataawsiamsessioncontext.DataAwsIamSessionContextConfig{Provider: d.Provider, Arn: caller.Arn()})
 	// Otherwise each colleague's apply would take the cluster from the last.
-	d.addAdmin(cluster, id, session.IssuerArn(), ignoring("principal_arn"))
+	d.addAdmin(cluster, id, session.IssuerArn(), lifecycle.Ignoring("principal_arn"))
 }
 
-func (d *driver) addAdmin(cluster *clusterState, id node.ID, arn *string, lifecycle *cdktf.TerraformResourceLifecycle) {
+func (d *driver) addAdmin(cluster *clusterState, id node.ID, arn *string, changes *cdktf.TerraformResourceLifecycle) {
 	entry := node.Add(cluster.base, id, eksaccessentry.NewEksAccessEntry, &eksaccessentry.EksAccessEntryConfig{
-		Provider: d.Provider, ClusterName: cluster.name, PrincipalArn: arn, Tags: boundary.TextMap(cluster.tags), Lifecycle: lifecycle,
+		Provider: d.Provider, ClusterName: cluster.name, PrincipalArn: arn, Tags: boundary.TextMap(cluster.tags), Lifecycle: changes,
 	})
 	node.Add(cluster.base, id, eksaccesspolicyassociation.NewEksAccessPolicyAssociation, &eksaccesspolicyassociation.EksAccessPolicyAssociationConfig{
 		Provider: d.Provider, ClusterName: cluster.name, PrincipalArn: entry.PrincipalArn(),

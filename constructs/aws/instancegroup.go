@@ -11,6 +11,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
@@ -42,7 +43,7 @@ func (d *driver) InstanceGroup(draft *node.Draft, spec infra.InstanceGroupSpec) 
 			Provider: d.Provider, NamePrefix: new(name + "-"), VpcZoneIdentifier: privateSubnets(spec.Pair, spec.Zones),
 			MinSize: boundary.Number(spec.Size.Min), MaxSize: boundary.Number(spec.Size.Max), CapacityRebalance: spec.Spot,
 			Tag: propagatedTags(template.Tags), LaunchTemplate: &autoscalinggroup.AutoscalingGroupLaunchTemplate{},
-			DependsOn: after(machines.ready(spec.Zones...)...), Lifecycle: createFirst(),
+			DependsOn: after(machines.ready(spec.Zones...)...), Lifecycle: lifecycle.CreateFirst(),
 		}
 		if spec.Named {
 			group.Name, group.NamePrefix = &name, nil
@@ -80,7 +81,7 @@ func (v vm) template(base *node.Base, scratch []infra.DiskSpec) *launchtemplate.
 		NetworkInterfaces: []*launchtemplate.LaunchTemplateNetworkInterfaces{{
 			AssociatePublicIpAddress: new("false"), DeleteOnTermination: new("true"), SecurityGroups: boundary.Texts(groupIDs(v.Sets)),
 		}},
-		Lifecycle: createFirst(),
+		Lifecycle: lifecycle.CreateFirst(),
 	}
 	if v.Spot {
 		template.InstanceMarketOptions = &launchtemplate.LaunchTemplateInstanceMarketOptions{MarketType: new("spot")}
@@ -110,11 +111,11 @@ func rollAndSize(group *autoscalinggroup.AutoscalingGroupConfig, spec infra.Inst
 }
 
 func leaveToController(group *autoscalinggroup.AutoscalingGroupConfig, template *launchtemplate.LaunchTemplateConfig, controller infra.Controller) {
-	group.DesiredCapacity, group.Lifecycle = boundary.Number(controller.InitialSize), createFirst("desired_capacity")
+	group.DesiredCapacity, group.Lifecycle = boundary.Number(controller.InitialSize), lifecycle.CreateFirst("desired_capacity")
 	if controller.OwnsTemplate {
 		group.LaunchTemplate.Version = new("$Latest")
-		group.Lifecycle = createFirst("desired_capacity", "launch_template[0].version", "max_size", "min_size", "name")
-		template.Lifecycle = createFirst("cpu_options", "default_version", "image_id", "name_prefix")
+		group.Lifecycle = lifecycle.CreateFirst("desired_capacity", "launch_template[0].version", "max_size", "min_size", "name")
+		template.Lifecycle = lifecycle.CreateFirst("cpu_options", "default_version", "image_id", "name_prefix")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 	"github.com/plinth-infra/plinth/constructs/problem"
@@ -74,7 +75,7 @@ func (d *driver) LoadBalancer(draft *node.Draft, spec infra.LoadBalancerSpec) in
 			}
 			mappings = append(mappings, mapping)
 		}
-		config.SubnetMapping, config.Lifecycle = mappings, replacedWith(nil, d.mappingTriggers(base, draft.ID, spec)...)
+		config.SubnetMapping, config.Lifecycle = mappings, lifecycle.ReplacedWith(nil, d.mappingTriggers(base, draft.ID, spec)...)
 		if d.createTimeout != nil {
 			config.Timeouts = &lb.LbTimeouts{Create: d.createTimeout}
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 )
@@ -131,13 +132,13 @@ func (b machineBuilder) instance(base *node.Base) *instance.InstanceConfig {
 	if b.spec.PublicAddress != "" {
 		ignored = append(ignored, "associate_public_ip_address")
 	}
-	config.Lifecycle = ignoring(ignored...)
+	config.Lifecycle = lifecycle.Ignoring(ignored...)
 	if b.own.AllowIMDSv1 {
 		config.MetadataOptions.HttpTokens = new("optional")
 	}
 	if b.Spot {
 		// The provider stops a machine to resize it, which a spot machine refuses.
-		config.Lifecycle = replacedWith(config.Lifecycle, node.Trigger(base, b.id.With("type"), b.instanceType))
+		config.Lifecycle = lifecycle.ReplacedWith(config.Lifecycle, node.Trigger(base, b.id.With("type"), b.instanceType))
 		config.InstanceMarketOptions = &instance.InstanceInstanceMarketOptions{
 			MarketType: new("spot"), SpotOptions: &instance.InstanceInstanceMarketOptionsSpotOptions{SpotInstanceType: new("one-time")},
 		}
@@ -179,7 +180,7 @@ func (b machineBuilder) addDataDisk(base *node.Base, id node.ID, disk infra.Disk
 	volume := node.Add(base, id, ebsvolume.NewEbsVolume, &ebsvolume.EbsVolumeConfig{
 		Provider: b.driver.Provider, AvailabilityZone: &b.spec.Zone.Name,
 		Size: boundary.Number(disk.GiB), Type: volumeType(disk), Iops: boundary.NonZero(disk.IOPS), Encrypted: true, KmsKeyId: boundary.Text(disk.Key),
-		Tags: b.tags.named(b.name, disk.Name), Lifecycle: protected(b.spec.AllowDestroy),
+		Tags: b.tags.named(b.name, disk.Name), Lifecycle: lifecycle.ProtectedUnless(b.spec.AllowDestroy),
 	})
 	node.Add(base, id, volumeattachment.NewVolumeAttachment, &volumeattachment.VolumeAttachmentConfig{
 		Provider: b.driver.Provider, DeviceName: &disk.Device, VolumeId: volume.Id(), InstanceId: &instanceID,

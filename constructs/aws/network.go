@@ -17,6 +17,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
@@ -75,7 +76,7 @@ func (d *driver) Network(draft *node.Draft, spec infra.NetworkSpec) infra.Build[
 			gateway := node.Add(base, draft.ID, internetgateway.NewInternetGateway, &internetgateway.InternetGatewayConfig{
 				Provider: d.Provider, VpcId: &id, Tags: tags.named(gatewayStem, "igw"),
 				// The provider would move it to a new VPC, and cannot detach it while the old one has public addresses.
-				Lifecycle: replacedWith(nil, "aws_vpc."+d.scope.Address(draft.ID.String())+".id"),
+				Lifecycle: lifecycle.ReplacedWith(nil, "aws_vpc."+d.scope.Address(draft.ID.String())+".id"),
 			})
 			made.attached = gateway
 			return gateway.Id()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
@@ -46,7 +47,7 @@ func (d *driver) NodePool(draft *node.Draft, spec infra.NodePoolSpec) infra.Buil
 			// The group's own disk size is ignored beside a template.
 			BlockDeviceMappings: []*launchtemplate.LaunchTemplateBlockDeviceMappings{templateDisk(new("/dev/xvda"), spec.Boot)},
 			Tags:                tags.named(draft.Stem), TagSpecifications: templateTags(tags.named(draft.Stem), "instance", "volume", "network-interface"),
-			Lifecycle: createFirst(),
+			Lifecycle: lifecycle.CreateFirst(),
 		}
 		// EKS adds its own group only to a template that names none.
 		if len(spec.Sets) > 0 {
@@ -129,13 +130,13 @@ func nodeGroupConfig(spec infra.NodePoolSpec, instanceType string) *eksnodegroup
 		},
 		// EKS brings new nodes up before it drains this many.
 		UpdateConfig: &eksnodegroup.EksNodeGroupUpdateConfig{MaxUnavailable: boundary.Number(spec.Surge)},
-		Lifecycle:    createFirst(),
+		Lifecycle:    lifecycle.CreateFirst(),
 	}
 	if spec.Spot {
 		config.CapacityType = new("SPOT")
 	}
 	if !spec.Size.Fixed() {
-		config.Lifecycle = createFirst("scaling_config[0].desired_size")
+		config.Lifecycle = lifecycle.CreateFirst("scaling_config[0].desired_size")
 	}
 	var taints []*eksnodegroup.EksNodeGroupTaint
 	for _, taint := range spec.Taints {

@@ -80,7 +80,5 @@ func (p *OIDCProvider) ARN() string { return p.trust.OIDCProvider }
 
 // Trusting returns the trust of a role that only these service accounts, each "namespace:name", may assume.
 func (p *OIDCProvider) Trusting(serviceAccounts ...string) Trust {
-	trust := p.trust
-	trust.ServiceAccounts = serviceAccounts
-	return trust
+	return p.trust.of(serviceAccounts...)
 }

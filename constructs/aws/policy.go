@@ -99,6 +99,12 @@ func (t Trust) check(draft *node.Draft, field string) {
 	}
 }
 
+// of returns an OIDC provider's trust in some of its service accounts.
+func (t Trust) of(serviceAccounts ...string) Trust {
+	t.ServiceAccounts = serviceAccounts
+	return t
+}
+
 func (t Trust) document() string {
 	if t.Service != "" {
 		return encodePolicy(policyStatement{Effect: "Allow", Principal: map[string]string{"Service": t.Service}, Action: []string{"sts:AssumeRole"}})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 )
 
@@ -76,7 +77,7 @@ func NewPrivateObject(cloud *infra.Cloud, id string, config PrivateObjectConfig)
 		}).Bucket()
 		node.Add(&object.Base, draft.ID, s3object.NewS3Object, &s3object.S3ObjectConfig{
 			Provider: d.Provider, Bucket: closed, Key: &config.Key, Source: boundary.Text(source), ServerSideEncryption: new("AES256"),
-			Tags: objectTags.named(name), Lifecycle: ignoring("source"),
+			Tags: objectTags.named(name), Lifecycle: lifecycle.Ignoring("source"),
 		})
 		if config.Reader != nil {
 			d.allowRead(&object.Base, draft.ID.With("read"), config.Reader, closed, "arn:"+d.Partition+":s3:::"+name+"/"+config.Key)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 	"github.com/plinth-infra/plinth/constructs/problem"
@@ -230,7 +231,7 @@ func (b *pairBuilder) natGateway(zone infra.Zone) *string {
 	address := b.addAddress(b.base, id, b.SubnetPairSpec.Network, &eip.EipConfig{
 		PublicIpv4Pool: boundary.Text(b.own.PublicIPv4Pool), Tags: b.tags.named(b.name, "eip", zone.Name),
 		// Machines make their gateway's replacement create-first, and two gateways cannot hold one address.
-		Lifecycle: replacedWith(nil, b.subnetReference(b.id, "public", zone)),
+		Lifecycle: lifecycle.ReplacedWith(nil, b.subnetReference(b.id, "public", zone)),
 	})
 	b.result.NATAddresses[zone.Key] = *address.PublicIp()
 	b.nat[zone] = node.Add(b.base, id, natgateway.NewNatGateway, &natgateway.NatGatewayConfig{

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/boundary"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/names"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
@@ -55,7 +56,7 @@ func (d *driver) Target(draft *node.Draft, spec infra.TargetSpec) infra.Build[in
 		arn := node.Add(base, groupID, lbtargetgroup.NewLbTargetGroup, &lbtargetgroup.LbTargetGroupConfig{
 			Provider: d.Provider, Name: &name, VpcId: boundary.Text(network.ID()), Port: boundary.Number(spec.TargetPort), Protocol: &protocol,
 			TargetType: &targetType, PreserveClientIp: new(strconv.FormatBool(showsClient)), HealthCheck: healthCheck(spec.Health),
-			Tags: tags.named(name), Lifecycle: createFirst(),
+			Tags: tags.named(name), Lifecycle: lifecycle.CreateFirst(),
 		}).Arn()
 		node.Add(base, draft.ID, lblistener.NewLbListener, &lblistener.LbListenerConfig{
 			Provider: d.Provider, LoadBalancerArn: new(spec.Balancer.ID()), Port: boundary.Number(spec.Port), Protocol: &protocol,
@@ -73,7 +74,7 @@ func (d *driver) Target(draft *node.Draft, spec infra.TargetSpec) infra.Build[in
 func (d *driver) attach(base *node.Base, targetGroup *string, member infra.AttachmentSpec, byAddress bool) {
 	if member.Group != nil {
 		node.Add(base, member.ID, autoscalingattachment.NewAutoscalingAttachment, &autoscalingattachment.AutoscalingAttachmentConfig{
-			Provider: d.Provider, AutoscalingGroupName: new(member.Group.ID()), LbTargetGroupArn: targetGroup, Lifecycle: createFirst(),
+			Provider: d.Provider, AutoscalingGroupName: new(member.Group.ID()), LbTargetGroupArn: targetGroup, Lifecycle: lifecycle.CreateFirst(),
 		})
 		return
 	}

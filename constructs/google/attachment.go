@@ -3,9 +3,11 @@ package google
 import (
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/names"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const (
@@ -81,7 +83,7 @@ func (t *target) attachMachine(draft *node.Draft, member infra.AttachmentSpec) f
 	}
 	return func() {
 		if !exists {
-			made := t.add(t.base, id, tf.Config{Body: group, Lifecycle: createFirst()})
+			made := t.add(t.base, id, tf.Config{Body: group, Lifecycle: lifecycle.CreateFirst()})
 			t.endpointGroups[id.String()], backend.Group = tf.Attribute(made, "name"), tf.Attribute(made, "self_link")
 			t.addBackend(id, backend)
 		}
@@ -99,7 +101,7 @@ func (t *target) checkRoom(draft *node.Draft) {
 func (t *target) addBackend(id node.ID, backend googletf.Backend) {
 	t.backends[id.Original()] = backend
 	var service googletf.BackendService
-	for _, key := range sortedKeys(t.backends) {
+	for _, key := range plain.Keys(t.backends) {
 		service.Backends = append(service.Backends, t.backends[key])
 	}
 	tf.Set(t.service, service)

@@ -13,6 +13,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/internal/names"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const (
@@ -64,7 +65,7 @@ func checkName(draft *node.Draft, field, text string) {
 func mergeLabels(problems *problem.List, field string, inherited, own map[string]string) map[string]string {
 	merged := map[string]string{}
 	maps.Copy(merged, inherited)
-	for _, key := range sortedKeys(own) {
+	for _, key := range plain.Keys(own) {
 		if !fitsLabel(labelKey, literal.ReplaceTokens(key, "x")) {
 			problems.Addf(problem.At(field, key), "a label's key is at most 63 lower-case letters, digits, '_' and '-', starting with a letter")
 		}
@@ -105,8 +106,6 @@ func reserve(draft *node.Draft, network infra.NetworkSpec, field, text string, l
 	network.Reserve(draft, field, prefix, use)
 	return prefix
 }
-
-func sortedKeys[V any](entries map[string]V) []string { return slices.Sorted(maps.Keys(entries)) }
 
 // sortedSet keeps a list's order and repeats from changing the output.
 func sortedSet(lists ...[]string) []string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
@@ -113,11 +114,10 @@ func (d *driver) Cluster(draft *node.Draft, spec infra.ClusterSpec) infra.Build[
 		} else {
 			body.NodeConfig, first = made.nodeConfig(identity.ID()), slices.Concat(first, identity.Granted())
 		}
-		resource := d.add(base, draft.ID, tf.Config{Body: body, DependsOn: first, Lifecycle: &cdktf.TerraformResourceLifecycle{
-			PreventDestroy: protectUnless(spec.AllowDestroy),
-			// These describe the first pool, which is gone. A change of locations would also move every other pool.
-			IgnoreChanges: []string{"initial_node_count", "node_config", "node_locations"},
-		}})
+		changes := cmp.Or(lifecycle.ProtectedUnless(spec.AllowDestroy), &cdktf.TerraformResourceLifecycle{})
+		// These describe the first pool, which is gone. A change of locations would also move every other pool.
+		changes.IgnoreChanges = []string{"initial_node_count", "node_config", "node_locations"}
+		resource := d.add(base, draft.ID, tf.Config{Body: body, DependsOn: first, Lifecycle: changes})
 		for _, port := range slices.Compact(slices.Sorted(slices.Values(own.WebhookPorts))) {
 			number := strconv.Itoa(port)
 			rule := d.firewall(made.nodes, infra.Ingress, body.Private.ControlPlaneCIDR, "webhook", number)

@@ -173,19 +173,3 @@ func (d *driver) add(base *node.Base, id node.ID, config tf.Config) cdktf.Terraf
 	config.Provider = d.provider
 	return node.Add(base, id, tf.NewResource, &config)
 }
-
-// createFirst also orders a removal: Terraform deletes such a resource only after it has updated those that used it.
-func createFirst(ignored ...string) *cdktf.TerraformResourceLifecycle {
-	lifecycle := &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)}
-	if len(ignored) > 0 {
-		lifecycle.IgnoreChanges = ignored
-	}
-	return lifecycle
-}
-
-func protectUnless(allowDestroy bool) *bool {
-	if allowDestroy {
-		return nil
-	}
-	return new(true)
-}

@@ -8,10 +8,12 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const (
@@ -60,9 +62,9 @@ func (d *driver) InstanceGroup(draft *node.Draft, spec infra.InstanceGroupSpec) 
 		for _, disk := range disks {
 			template.Disks = append(template.Disks, templateDisk(disk, "", template.Labels))
 		}
-		manager.Version.Template = tf.Attribute(d.add(base, draft.ID, tf.Config{Body: template, Lifecycle: createFirst(templateIgnores...)}), "self_link")
+		manager.Version.Template = tf.Attribute(d.add(base, draft.ID, tf.Config{Body: template, Lifecycle: lifecycle.CreateFirst(templateIgnores...)}), "self_link")
 		made := d.add(base, draft.ID, tf.Config{
-			Body: manager, Lifecycle: createFirst(managerIgnores...), DependsOn: slices.Concat(spec.Pair.Routed(), spec.Identity.Granted()),
+			Body: manager, Lifecycle: lifecycle.CreateFirst(managerIgnores...), DependsOn: slices.Concat(spec.Pair.Routed(), spec.Identity.Granted()),
 		})
 		if spec.CPUTarget != 0 {
 			d.add(base, draft.ID, tf.Config{Body: googletf.Autoscaler{
@@ -157,7 +159,7 @@ func planStateful(draft *node.Draft, spec infra.InstanceGroupSpec, own InstanceG
 func (g *instanceGroup) namePort(portName string, port int) {
 	g.namedPorts[portName] = port
 	var manager googletf.GroupManager
-	for _, key := range sortedKeys(g.namedPorts) {
+	for _, key := range plain.Keys(g.namedPorts) {
 		manager.NamedPorts = append(manager.NamedPorts, googletf.NamedPort{Name: key, Port: g.namedPorts[key]})
 	}
 	tf.Set(g.manager, manager)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
@@ -33,7 +34,7 @@ type machine struct {
 
 // follow remakes a resource with the machine. Google drops it with the old instance, whose name the new one takes.
 func (m *machine) follow() *cdktf.TerraformResourceLifecycle {
-	return &cdktf.TerraformResourceLifecycle{ReplaceTriggeredBy: &[]any{m.address + ".instance_id"}}
+	return lifecycle.ReplacedWith(nil, m.address+".instance_id")
 }
 
 // Machine implements [infra.Driver].
@@ -73,7 +74,7 @@ func (d *driver) Machine(draft *node.Draft, spec infra.MachineSpec) infra.Build[
 		instance.Interface.Subnetwork = made.subnetwork
 		if spec.PublicAddress == infra.ReservedAddress {
 			// Create-first also deletes a dropped address after the machine has let go of it.
-			result.PublicAddress = tf.Attribute(d.add(base, draft.ID.With("public"), tf.Config{Body: address, Lifecycle: createFirst()}), "address")
+			result.PublicAddress = tf.Attribute(d.add(base, draft.ID.With("public"), tf.Config{Body: address, Lifecycle: lifecycle.CreateFirst()}), "address")
 		}
 		if spec.PublicAddress != "" {
 			instance.Interface.Access = &googletf.AccessConfig{Address: result.PublicAddress}
@@ -86,7 +87,7 @@ func (d *driver) Machine(draft *node.Draft, spec infra.MachineSpec) infra.Build[
 			Body: instance, DependsOn: slices.Concat(routed, spec.Identity.Granted()),
 			// Disks are attached by resources of their own, and by Kubernetes. The provider would replace
 			// the machine to relabel its boot disk.
-			Lifecycle: &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"attached_disk", "boot_disk[0].initialize_params[0].labels"}},
+			Lifecycle: lifecycle.Ignoring("attached_disk", "boot_disk[0].initialize_params[0].labels"),
 		})
 		made.address, made.name = instance.TerraformType()+"."+*resource.FriendlyUniqueId(), tf.Attribute(resource, "name")
 		result.ID, result.PrivateAddress = tf.Attribute(resource, "id"), tf.Attribute(resource, "network_interface[0].network_ip")
@@ -99,7 +100,7 @@ func (d *driver) Machine(draft *node.Draft, spec infra.MachineSpec) infra.Build[
 					Place: place, Name: diskNames[i], GiB: disk.GiB, Type: disk.Type, IOPS: disk.IOPS,
 					BlockSize: diskBlockSize, Key: googletf.EncryptionKey{KMSKey: disk.Key}, Labels: labels,
 				},
-				Lifecycle: &cdktf.TerraformResourceLifecycle{PreventDestroy: protectUnless(spec.AllowDestroy)},
+				Lifecycle: lifecycle.ProtectedUnless(spec.AllowDestroy),
 			})
 			attached := googletf.AttachedDisk{Place: place, Instance: result.ID, Disk: tf.Attribute(kept, "id"), DeviceName: disk.Device}
 			d.add(base, draft.ID.With(disk.Name), tf.Config{Body: attached, Lifecycle: made.follow()})

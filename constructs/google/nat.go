@@ -8,6 +8,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
 )
@@ -73,7 +74,7 @@ func (d *driver) planNAT(draft *node.Draft, wanted bool, own SubnetPairOptions, 
 			number := strconv.Itoa(i + 1)
 			address := d.add(base, draft.ID.With("nat", number), tf.Config{
 				Body:      googletf.Address{Place: d.regional(), Name: addressName, Type: "EXTERNAL", Labels: d.tags},
-				Lifecycle: createFirst(),
+				Lifecycle: lifecycle.CreateFirst(),
 			})
 			nat.Addresses, addresses[number] = append(nat.Addresses, tf.Attribute(address, "self_link")), tf.Attribute(address, "address")
 		}

@@ -7,10 +7,12 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/googletf"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const (
@@ -79,7 +81,7 @@ func (d *driver) NodePool(draft *node.Draft, spec infra.NodePoolSpec) infra.Buil
 			nodes.Taints = append(nodes.Taints, googletf.Taint{Key: taint.Key, Value: literal.Text(taint.Value), Effect: taint.Effect.APIName()})
 		}
 		body.NodeConfig = nodes
-		made := d.add(base, draft.ID, tf.Config{Body: body, DependsOn: spec.Identity.Granted(), Lifecycle: createFirst(ignoredOnPools...)})
+		made := d.add(base, draft.ID, tf.Config{Body: body, DependsOn: spec.Identity.Granted(), Lifecycle: lifecycle.CreateFirst(ignoredOnPools...)})
 		return infra.NodePoolResult{Name: tf.Attribute(made, "name"), SizePerZone: own.SizePerZone}
 	}
 }
@@ -96,7 +98,7 @@ func (o NodePoolOptions) check(draft *node.Draft, spec infra.NodePoolSpec, chann
 		draft.Addf("Surge", "%d is above the %d nodes that GKE upgrades at a time", spec.Surge, maxPoolSurge)
 	}
 	needsNoChannel := map[string]bool{"Version": spec.Version != "", "Options.DisableAutoUpgrade": o.DisableAutoUpgrade, "Options.DisableAutoRepair": o.DisableAutoRepair}
-	for _, field := range sortedKeys(needsNoChannel) {
+	for _, field := range plain.Keys(needsNoChannel) {
 		if needsNoChannel[field] && channel != NoChannel {
 			draft.Addf(field, "the %s release channel upgrades and repairs every node; remove this, or set the cluster's channel to %s", channel, NoChannel)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/internal/options"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 const maxSecondaryRanges = 170
@@ -102,7 +103,7 @@ func (p *subnetPair) planSecondary(draft *node.Draft, in infra.NetworkSpec, give
 		draft.Addf(field, "has %d ranges; a subnetwork takes %d", len(given), maxSecondaryRanges)
 		return nil
 	}
-	for _, key := range sortedKeys(given) {
+	for _, key := range plain.Keys(given) {
 		plain := literal.ReplaceTokens(key, "*")
 		at := problem.At(field, plain)
 		checkName(draft, at, key)

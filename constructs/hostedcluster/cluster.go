@@ -15,6 +15,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/aws"
 	"github.com/plinth-infra/plinth/constructs/helm"
 	"github.com/plinth-infra/plinth/constructs/infra"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
 	"github.com/plinth-infra/plinth/constructs/problem"
@@ -158,7 +159,7 @@ func (b *builder) needs() []cdktf.ITerraformDependable {
 func (b *builder) keepNetworkUntilUpgraded() {
 	if subnets := b.pair.Resources(); len(subnets) > 0 {
 		node.Add(&b.cluster.Base, b.draft.ID.With("subnets"), tf.NewResource, &tf.Config{
-			Body: tf.Data{}, DependsOn: dependables(subnets), Lifecycle: &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)},
+			Body: tf.Data{}, DependsOn: dependables(subnets), Lifecycle: lifecycle.CreateFirst(),
 		})
 	}
 }

@@ -12,7 +12,6 @@ package infra
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -75,8 +74,4 @@ func built[H any](handle *H, err error) (*H, error) {
 		return nil, err
 	}
 	return handle, nil
-}
-
-func sortedKeys[V any](entries map[string]V) []string {
-	return slices.Sorted(maps.Keys(entries))
 }

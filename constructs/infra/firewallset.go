@@ -6,6 +6,7 @@ import (
 
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 // FirewallSetConfig describes a set of firewall rules.
@@ -134,7 +135,7 @@ func (s *FirewallSet) planSpecs(draft *node.Draft, field string, specs []RuleSpe
 		s.checkCount(draft, field, s.counts[specs[0].Direction]+added)
 	}
 
-	keys := sortedKeys(fresh)
+	keys := plain.Keys(fresh)
 	builds := make([]func(*node.Base), len(keys))
 	for i, key := range keys {
 		builds[i] = s.network.cloud.driver.FirewallRule(draft, fresh[key])

@@ -9,6 +9,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/internal/kube"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/problem"
+	"github.com/plinth-infra/plinth/internal/plain"
 )
 
 // TaintEffect is what a taint does to pods that do not tolerate it.
@@ -95,7 +96,7 @@ func NewNodePool(cluster *Cluster, id string, config NodePoolConfig) (*NodePool,
 	}
 	spec := NodePoolSpec{
 		Cluster: cluster, Spot: config.Spot, Labels: config.Labels, Version: config.Version, Surge: cmp.Or(config.Surge, 1),
-		Sets: pool.sets, Tags: config.Tags, Options: config.Options, Named: config.Name != "",
+		Sets: pool.sets, Tags: config.Tags, Options: config.Options,
 		Zones:   cloud.zones(draft, "Zones", config.Zones, pair.spec.Zones, "the subnets"),
 		Machine: config.Machine.plan(draft, "Machine"),
 		Size:    config.Size.Plan(draft),
@@ -131,7 +132,7 @@ func (c NodePoolConfig) check(draft *node.Draft) {
 	}
 	checkNotNegative(draft, "Surge", c.Surge)
 	draft.RefuseSet("on a node, whose image decides it", map[string]bool{"BootDisk.Device": c.BootDisk.Device != ""})
-	for _, key := range sortedKeys(c.Labels) {
+	for _, key := range plain.Keys(c.Labels) {
 		kube.CheckLabel(draft.List, problem.At("Labels", key), key, c.Labels[key])
 		if kubeletRefuses(key) {
 			draft.Addf(problem.At("Labels", key), "a node may not give itself a label in Kubernetes' own domains; use a domain of yours")

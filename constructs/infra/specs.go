@@ -103,9 +103,7 @@ type TargetSpec struct {
 	Protocol         Protocol
 	From             []RulePeer
 	Health           HealthCheck
-	// Named says that the user gave the cloud name.
-	Named   bool
-	Options Options[LoadBalancerTarget]
+	Options          Options[LoadBalancerTarget]
 }
 
 // AttachmentSpec is a group or a machine that joins a target, for drivers.
@@ -186,7 +184,5 @@ type NodePoolSpec struct {
 	Identity *Identity
 	Sets     []*FirewallSet
 	Tags     map[string]string
-	// Named says that the user gave the cloud name.
-	Named   bool
-	Options Options[NodePool]
+	Options  Options[NodePool]
 }

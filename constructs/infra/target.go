@@ -45,7 +45,7 @@ func NewLoadBalancerTarget(balancer *LoadBalancer, id string, config LoadBalance
 	draft := cloud.scope.DraftUnder(node.IDOf(balancer), "target", node.Naming{ID: id, Name: config.Name, FormerIDs: config.FormerIDs})
 	spec := TargetSpec{
 		Balancer: balancer, Port: config.Port, TargetPort: cmp.Or(config.TargetPort, config.Port),
-		Protocol: cmp.Or(config.Protocol, TCP), Named: config.Name != "", Options: config.Options,
+		Protocol: cmp.Or(config.Protocol, TCP), Options: config.Options,
 	}
 	spec.checkListener(draft)
 	spec.From = planSources(draft, balancer, config.From)

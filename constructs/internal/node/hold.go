@@ -1,8 +1,7 @@
 package node
 
 import (
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
 )
 
@@ -10,7 +9,7 @@ import (
 func Hold(base *Base, id ID, newest string, keys ...string) string {
 	held := Add(base, id, tf.NewResource, &tf.Config{
 		Body:      tf.Data{Input: newest, TriggersReplace: keys},
-		Lifecycle: &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"input"}},
+		Lifecycle: lifecycle.Ignoring("input"),
 	})
 	return tf.Attribute(held, "output")
 }
