@@ -187,6 +187,16 @@ func ExampleSecretVariable() {
 	// Output: {"sensitive":true,"value":"${var.client_secret}"}
 }
 
+func ExampleSecretAttribute() {
+	synthesized := must(snapshot.Try(func(s cdktf.TerraformStack) error {
+		cloud := must(google.New(s, google.Config{Project: "my-project", Region: "europe-west1"}))
+		version := cdktf.NewTerraformDataSource(s, new("token"), &cdktf.TerraformResourceConfig{TerraformResourceType: new("google_secret_manager_secret_version")})
+		return infra.NewOutput(cloud, "token", must(infra.SecretAttribute(version, "secret_data")))
+	}))
+	fmt.Println(synthesized.Output("token").String("value"))
+	// Output: ${sensitive(data.google_secret_manager_secret_version.token.secret_data)}
+}
+
 // A construct that was "web" keeps its resources and their cloud names.
 func Example_rename() {
 	show("google_compute_region_instance_group_manager.", func(_ cdktf.TerraformStack, _ *infra.Cloud, _ *infra.Network, subnets *infra.SubnetPair) error {
