@@ -78,12 +78,7 @@ func counterpart(one, many Stacks, folder string) (Stacks, error) {
 	return many, nil
 }
 
-// Load reads a file, or every *.tf.json file under a folder such as cdktf.out.
-func Load(fileOrFolder string) (Stacks, error) {
-	stacks, _, err := load(fileOrFolder)
-	return stacks, err
-}
-
+// load reads a file, or every *.tf.json file under a folder such as cdktf.out.
 func load(location string) (stacks Stacks, isOne bool, err error) {
 	info, err := os.Stat(location)
 	if err != nil {

@@ -86,12 +86,6 @@ func (w *Workspace) Fork(t T) *Workspace {
 	return fork
 }
 
-// Validate requires that the providers accept the configuration.
-func (w *Workspace) Validate(t T) {
-	t.Helper()
-	Check(t, w.TryValidate(t))
-}
-
 // TryValidate returns the errors of `validate`.
 func (w *Workspace) TryValidate(t T) error {
 	result, err := w.Exec.Validate(t.Context())
