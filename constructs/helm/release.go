@@ -17,6 +17,7 @@ import (
 	"github.com/plinth-infra/plinth/constructs/infra"
 	"github.com/plinth-infra/plinth/constructs/internal/helmtf"
 	"github.com/plinth-infra/plinth/constructs/internal/kube"
+	"github.com/plinth-infra/plinth/constructs/internal/lifecycle"
 	"github.com/plinth-infra/plinth/constructs/internal/literal"
 	"github.com/plinth-infra/plinth/constructs/internal/node"
 	"github.com/plinth-infra/plinth/constructs/internal/tf"
@@ -97,9 +98,7 @@ func NewRelease(construct constructs.Construct, id string, config ReleaseConfig)
 			body.Values = []string{*cdktf.Fn_Yamlencode(tree.Expression())}
 		}
 		resource := &tf.Config{Body: body, Provider: config.Provider, DependsOn: config.dependencies()}
-		if config.PreventDestroy {
-			resource.Lifecycle = &cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)}
-		}
+		resource.Lifecycle = lifecycle.ProtectedUnless(!config.PreventDestroy)
 		node.Add(&release.Base, draft.ID, tf.NewResource, resource)
 	})
 	if err != nil {

@@ -192,9 +192,7 @@ func (b *builder) adopt(part node.Handle, err error, renames ...problem.Renames)
 // protect keeps Terraform from replacing a part that the cluster could not be pointed away from.
 func (b *builder) protect(part node.Handle) {
 	for _, resource := range part.Resources() {
-		if !b.config.AllowDestroy {
-			resource.SetLifecycle(&cdktf.TerraformResourceLifecycle{PreventDestroy: new(true)})
-		}
+		resource.SetLifecycle(lifecycle.ProtectedUnless(b.config.AllowDestroy))
 	}
 }
 

@@ -57,7 +57,7 @@ func NewFirewallSet(network *Network, id string, config FirewallSetConfig) (*Fir
 func planFirewallSet(draft *node.Draft, network *Network, config FirewallSetConfig) (*FirewallSet, func()) {
 	set := &FirewallSet{
 		network: network, id: draft.ID, rules: map[string]RuleSpec{}, counts: map[Direction]int{},
-		spec: FirewallSetSpec{Network: network, Stem: draft.Stem, Existing: config.Existing, Options: config.Options},
+		spec: FirewallSetSpec{Network: network, Existing: config.Existing, Options: config.Options},
 	}
 	build := network.cloud.driver.FirewallSet(draft, set.spec)
 	addIngress := set.planRules(draft, "Ingress", Ingress, config.Ingress)

@@ -35,9 +35,7 @@ type SubnetRanges struct {
 
 // FirewallSetSpec is a checked [FirewallSetConfig] without its rules, for drivers.
 type FirewallSetSpec struct {
-	Network *Network
-	// Stem is the set's cloud name before shortening.
-	Stem     string
+	Network  *Network
 	Existing string
 	Options  Options[FirewallSet]
 }
